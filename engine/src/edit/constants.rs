@@ -8,11 +8,13 @@ use super::Editor;
 use crate::op::eval::Lanes;
 use crate::{Detail, Inst, Ir, Op, Operands, Type, TypeKind, Value};
 
+#[inline]
 pub(super) fn hash_constant(op: Op, ty: Type, detail: Detail, parts: &[Value]) -> u64 {
     FxBuildHasher.hash_one((op, ty, detail, parts))
 }
 
 impl Editor<'_, '_> {
+    #[inline(always)]
     fn intern_constant(&mut self, op: Op, ty: Type, detail: Detail, parts: &[Value]) -> Value {
         let ty = self.types().plain(ty);
         let hash = hash_constant(op, ty, detail, parts);
@@ -23,7 +25,12 @@ impl Editor<'_, '_> {
         if let Some(&(_, value)) = self.module().constants.find(hash, is_same) {
             return value;
         }
-        let value = self.create(Inst::new(op, ty, parts).with_detail(detail));
+        self.add_constant(hash, Inst::new(op, ty, parts).with_detail(detail))
+    }
+
+    #[inline(never)]
+    fn add_constant(&mut self, hash: u64, constant: Inst) -> Value {
+        let value = self.create(constant);
         self.ir.module.constants.insert_unique(hash, (hash, value), |entry| entry.0);
         value
     }

@@ -37,9 +37,10 @@ impl Editor<'_, '_> {
 
     /// Changes a terminator's targets.
     pub fn set_succs(&mut self, block: Block, succs: &[Block]) {
-        if self.succs(block).is_empty() && matches!(succs, [] | [_]) {
-            self.ir.edges[block].succs.extend(succs.first().copied());
-            succs.iter().for_each(|&succ| self.link(block, succ));
+        if self.succs(block).is_empty() && succs.len() <= 2 {
+            succs.iter().for_each(|&succ| self.ir.edges[block].succs.push(succ));
+            let (first, last) = (succs.iter().min(), succs.iter().max());
+            first.into_iter().chain(last.filter(|_| last != first)).for_each(|&succ| self.link(block, succ));
             return self.touch(block);
         }
         let (old, new) = (distinct(self.succs(block)), distinct(succs));
@@ -75,7 +76,11 @@ impl Editor<'_, '_> {
 
     fn link(&mut self, pred: Block, block: Block) {
         self.ir.edges[block].preds.push(pred);
-        for phi in self.phi_list(block) {
+        for position in 0..self.first_after_phis(block) {
+            let phi = self.body(block)[position];
+            if self.is_removed(phi) {
+                continue;
+            }
             let undef = self.undef(self.ty(phi));
             self.operands_mut(phi).push(undef);
         }

@@ -21,7 +21,8 @@ use bevy_ecs::system::SystemParam;
 
 pub use emitter::Emitter;
 
-use crate::{Dominators, Func, Ir, Locations, Module, Names, Op, Records, Target, Types, Value};
+use crate::store::Column;
+use crate::{Detail, Dominators, Func, Ir, Locations, Module, Names, Op, Records, Target, Types, Value};
 
 /// The module, as a system that changes it sees it.
 #[derive(SystemParam)]
@@ -76,11 +77,9 @@ impl Editor<'_, '_> {
     /// the lists of instructions and blocks.
     pub fn commit(&mut self, func: Func) {
         self.commit_removals(func);
-        for index in 0..self.blocks(func).len() {
-            let block = self.blocks(func)[index];
-            let body = std::mem::take(&mut self.ir.bodies[block].0);
-            body.iter().for_each(|&inst| self.resolve_operands(inst));
-            self.ir.bodies[block].0 = body;
+        let Ir { layouts, bodies, ops, details, operands, .. } = &mut self.ir;
+        for &block in &layouts[func].blocks {
+            bodies[block].0.iter().for_each(|&inst| forward(ops, details, &mut operands[inst]));
         }
     }
 
@@ -110,22 +109,7 @@ impl Editor<'_, '_> {
     /// Makes the operands of one value follow their forwarding addresses now.
     #[inline]
     pub fn resolve_operands(&mut self, value: Value) {
-        let ops = &self.ir.ops;
-        if self.ir.operands[value].iter().any(|&operand| ops[operand] == Op::Replaced) {
-            self.forward_operands(value);
-        }
-    }
-
-    fn forward_operands(&mut self, value: Value) {
-        for index in 0..self.operands(value).len() {
-            let old = self.operands(value)[index];
-            let new = self.resolve(old);
-            if new != old {
-                // Shortening the chain keeps long runs of replacements linear.
-                self.replace(old, new);
-                self.set_operand(value, index, new);
-            }
-        }
+        forward(&self.ir.ops, &mut self.ir.details, &mut self.ir.operands[value]);
     }
 
     /// Empties the world for the next module. The entities stay, to be overwritten.
@@ -136,5 +120,17 @@ impl Editor<'_, '_> {
         *self.ir.records = Records::default();
         *self.ir.locations = Locations::default();
         *self.ir.target = Target::default();
+    }
+}
+
+#[inline]
+fn forward(ops: &Column<Op>, details: &mut Column<Detail>, operands: &mut [Value]) {
+    for operand in operands.iter_mut().filter(|operand| ops[**operand] == Op::Replaced) {
+        let old = *operand;
+        while let Detail::Successor(next) = details[*operand] {
+            *operand = next;
+        }
+        // Shortening the chain keeps long runs of replacements linear.
+        details[old] = Detail::Successor(*operand);
     }
 }

@@ -55,13 +55,13 @@ impl CallGraph<'_, '_> {
         ir.functions().iter().copied().filter(|&func| self.of(func).escapes && ir.function(func).role == Role::Callee)
     }
 
+    #[inline]
     fn note_addresses(&mut self, ir: &Ir, values: impl IntoIterator<Item = Value>, escape: bool) {
-        for value in values.into_iter().filter(|&value| ir.op(value) == Op::Function) {
-            if let Some(func) = ir.as_function(value) {
-                self.nodes[func].address_taken = true;
-                self.nodes[func].escapes |= escape;
-            }
-        }
+        let addresses = values.into_iter().filter(|&value| ir.op(value) == Op::Function);
+        addresses.filter_map(|value| ir.as_function(value)).for_each(|func| {
+            self.nodes[func].address_taken = true;
+            self.nodes[func].escapes |= escape;
+        });
     }
 
     fn scan(&mut self, ir: &Ir, func: Func) {

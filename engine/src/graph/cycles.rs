@@ -108,9 +108,11 @@ impl Cycles<'_, '_> {
             self.nodes[block] = Nesting { position: u32::MAX, ..Nesting::default() };
         }
         let mut scratch = std::mem::take(&mut *self.scratch);
+        let goes_back =
+            |&block| ir.succs(block).iter().any(|&succ| dominators.position(succ) <= dominators.position(block));
         if ir.target().is_structured() {
             self.nest_constructs(ir, dominators, func);
-        } else {
+        } else if dominators.order(func).iter().any(goes_back) {
             self.nest_back_edges(ir, func, &mut scratch.search, &mut scratch.tops);
         }
         self.arrange(func, dominators.order(func), &mut scratch.cursors);
@@ -141,11 +143,11 @@ impl Cycles<'_, '_> {
                 }
                 self.nodes[top].outer = Some(header);
                 tops.insert(top, header);
-                let mut preds = ir.preds(top).to_vec();
+                let mut entering = Vec::new();
                 if self.nodes[top].irreducible {
-                    preds.extend(side_entries.extract_if(.., |entry| entry.0 == top).map(|entry| entry.1));
+                    entering.extend(side_entries.extract_if(.., |entry| entry.0 == top).map(|entry| entry.1));
                 }
-                for pred in preds.into_iter().filter(|&pred| search.reached(pred)) {
+                for &pred in ir.preds(top).iter().chain(&entering).filter(|&&pred| search.reached(pred)) {
                     if search.is_descendant(pred, header) {
                         work.push(pred);
                     } else {

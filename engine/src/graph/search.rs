@@ -31,6 +31,7 @@ impl DepthFirst {
         }
     }
 
+    #[inline]
     fn enter(&mut self, block: Block) {
         if !self.spans.contains(block) {
             self.spans.insert(block, (self.preorder.len() as u32, u32::MAX));
@@ -39,12 +40,11 @@ impl DepthFirst {
         }
     }
 
+    #[inline]
     fn leave(&mut self, block: Block) {
         self.stack.pop();
         self.postorder.push(block);
-        if let Some((start, _)) = self.spans.get(block) {
-            self.spans.insert(block, (start, self.preorder.len() as u32));
-        }
+        self.spans.entry(block, (0, 0)).1 = self.preorder.len() as u32;
     }
 
     /// Whether the search came to the block.

@@ -6,7 +6,8 @@ use crate::{Func, Ir, SideTable, Value};
 #[derive(Default)]
 pub struct Users {
     heads: SideTable<Value, u32>,
-    links: Vec<(Value, Option<u32>)>,
+    /// Each use, with the index of the one before it, or `u32::MAX`.
+    links: Vec<(Value, u32)>,
 }
 
 impl Users {
@@ -28,13 +29,17 @@ impl Users {
     #[inline]
     pub fn add(&mut self, value: Value, user: Value) {
         let earlier = self.heads.insert(value, self.links.len() as u32);
-        self.links.push((user, earlier));
+        self.links.push((user, earlier.unwrap_or(u32::MAX)));
     }
 
     /// The users of a value, once for each use, the last noted first.
     #[inline]
     pub fn of(&self, value: Value) -> impl Iterator<Item = Value> {
-        let links = std::iter::successors(self.heads.get(value), |&link| self.links[link as usize].1);
-        links.map(|link| self.links[link as usize].0)
+        let mut next = self.heads.get(value).unwrap_or(u32::MAX);
+        std::iter::from_fn(move || {
+            let user;
+            (user, next) = *self.links.get(next as usize)?;
+            Some(user)
+        })
     }
 }

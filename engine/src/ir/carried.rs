@@ -4,10 +4,10 @@ use std::ops::{Index, Range};
 
 use bevy_ecs::prelude::*;
 
-use crate::store::Interner;
+use crate::store::{Interner, keys};
 use crate::{Type, Value};
 
-slotmap::new_key_type! {
+keys! {
     /// An interned string.
     pub struct Name;
     /// An interned [`Fields`]: a carried operation, type, decoration, attribute or module-level directive.
@@ -36,6 +36,11 @@ impl Names {
             self.text.push_str(name);
         }
         key
+    }
+
+    /// The key for this string, if it has one.
+    pub fn find(&self, name: &str) -> Option<Name> {
+        self.spans.find(&name, |span, name| self.text.as_bytes()[span.clone()] == *name.as_bytes())
     }
 
     /// Every string, oldest first.
@@ -88,6 +93,7 @@ pub struct Fields {
 pub struct Records {
     records: Interner<Record, Fields>,
     lists: Interner<Annotations, Box<[Record]>>,
+    held: Vec<Value>,
 }
 
 impl Records {
@@ -105,7 +111,10 @@ impl Records {
         self.records.intern(
             (code, args, positional),
             |known, probe| (known.code, &*known.args, known.positional) == *probe,
-            |_| Fields { code, args: args.into(), positional },
+            |_| {
+                self.held.extend(args.iter().filter_map(|&arg| if let Arg::Value(it) = arg { Some(it) } else { None }));
+                Fields { code, args: args.into(), positional }
+            },
         )
     }
 
@@ -142,10 +151,7 @@ impl Records {
 
     /// Every value that some record keeps alive.
     pub fn held_values(&self) -> impl Iterator<Item = Value> {
-        self.records.iter().flat_map(|(_, fields)| &fields.args).filter_map(|arg| match *arg {
-            Arg::Value(value) => Some(value),
-            _ => None,
-        })
+        self.held.iter().copied()
     }
 }
 

@@ -10,10 +10,10 @@ use crate::Value;
 const INLINE: usize = 4;
 
 /// A list of operands: inline up to four, and on the heap for wide phis, calls and constructs.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Debug)]
 pub struct Operands(Storage);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Storage {
     Inline(ArrayVec<Value, INLINE>),
     Spilled(Vec<Value>),
@@ -23,6 +23,13 @@ impl Default for Operands {
     #[inline]
     fn default() -> Self {
         Self(Storage::Inline(ArrayVec::new()))
+    }
+}
+
+impl Clone for Operands {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::from(&**self)
     }
 }
 
@@ -79,11 +86,15 @@ impl DerefMut for Operands {
 impl From<&[Value]> for Operands {
     #[inline]
     fn from(values: &[Value]) -> Self {
-        if values.len() <= INLINE {
-            Self(Storage::Inline(values.iter().copied().collect()))
-        } else {
-            Self(Storage::Spilled(values.to_vec()))
-        }
+        // With a length of its own, each copy is a few moves and no call.
+        Self(match *values {
+            [] => Storage::Inline(ArrayVec::new()),
+            [a] => Storage::Inline([a].into_iter().collect()),
+            [a, b] => Storage::Inline([a, b].into_iter().collect()),
+            [a, b, c] => Storage::Inline([a, b, c].into_iter().collect()),
+            [a, b, c, d] => Storage::Inline([a, b, c, d].into()),
+            _ => Storage::Spilled(values.to_vec()),
+        })
     }
 }
 

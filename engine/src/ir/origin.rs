@@ -5,7 +5,7 @@ use std::ops::Index;
 use bevy_ecs::prelude::*;
 
 use super::Record;
-use crate::store::Interner;
+use crate::store::{Interner, keys};
 use crate::{Ir, Value};
 
 /// The place of a value in the input file, and in the source that the input was compiled from.
@@ -25,7 +25,7 @@ impl Origin {
     }
 }
 
-slotmap::new_key_type! {
+keys! {
     /// An interned [`SourceLocation`].
     pub struct Location;
 }

@@ -81,17 +81,18 @@ impl Ir<'_, '_> {
     /// How the result of this very instruction varies between lanes.
     #[inline]
     pub fn uniformity_class(&self, inst: Value) -> UniformityClass {
-        match (self.op(inst), self.detail(inst)) {
-            (Op::Load, _) if !self.is_shared_read(inst) => UniformityClass::Divergent,
-            (_, Detail::Carried { class, .. }) => class,
-            _ if let Some(callee) = self.callee(inst).map(|callee| self.function(callee)) => {
+        match self.op(inst) {
+            Op::Load if !self.is_shared_read(inst) => UniformityClass::Divergent,
+            Op::Carried if let Detail::Carried { class, .. } = self.detail(inst) => class,
+            Op::Call if let Some(callee) = self.callee(inst).map(|callee| self.function(callee)) => {
                 callee.intrinsic.map_or(callee.class, |intrinsic| intrinsic.uniformity_class())
             }
-            (op, _) => op.uniformity_class(),
+            op => op.uniformity_class(),
         }
     }
 
     /// Whether lanes that give a load the same address get the same value.
+    #[inline(never)]
     fn is_shared_read(&self, load: Value) -> bool {
         use AddressSpace::*;
         let pointer = self.operand(load, 0);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::*;
 use crate::store::Column;
-use crate::{AddressSpace, Block, Effects, Func, Global, Intrinsic, Op, Target, Type, Types, Value};
+use crate::{AddressSpace, Block, Effects, Form, Func, Global, Intrinsic, Op, Target, Type, Types, Value};
 
 /// The module, as a system that only reads it sees it. [`crate::Editor`] dereferences to this.
 #[derive(SystemParam)]
@@ -88,8 +88,9 @@ impl Ir<'_, '_> {
 
     /// The values that a record, an initializer or an expression outside all functions uses, some of them twice.
     pub fn held_outside_functions(&self) -> impl Iterator<Item = Value> {
-        let is_expression =
-            |&value: &Value| !self.is_removed(value) && self.block_of(value).is_none() && !self.op(value).is_constant();
+        let is_expression = |&value: &Value| {
+            !matches!(self.op(value).form(), Form::Leaf | Form::Constant) && self.block_of(value).is_none()
+        };
         let in_expressions = self.all_values().filter(is_expression).flat_map(|value| self.operands(value)).copied();
         let initializers = self.globals().iter().filter_map(|&global| self.variable(global).initializer);
         self.records.held_values().chain(initializers).chain(in_expressions).map(|value| self.resolve(value))
@@ -192,7 +193,12 @@ impl Ir<'_, '_> {
 
     /// The value that now stands for `value`: itself, unless it has been replaced.
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Value {
+    pub fn resolve(&self, value: Value) -> Value {
+        if self.op(value) == Op::Replaced { self.last_successor(value) } else { value }
+    }
+
+    #[inline(never)]
+    fn last_successor(&self, mut value: Value) -> Value {
         while self.op(value) == Op::Replaced
             && let Detail::Successor(next) = self.detail(value)
         {
@@ -318,6 +324,11 @@ impl Ir<'_, '_> {
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         let op = self.op(value);
+        if op.effects().is_empty() { Effects::empty() } else { self.refined_effects(op, value) }
+    }
+
+    #[inline(never)]
+    fn refined_effects(&self, op: Op, value: Value) -> Effects {
         match op {
             Op::Load | Op::Store | Op::MemCopy | Op::MemMove | Op::MemSet => {
                 if self.memory_access(value).ordering != Ordering::NotAtomic {
@@ -466,7 +477,16 @@ impl Ir<'_, '_> {
     /// All its instructions, block by block.
     #[inline]
     pub fn insts(&self, func: Func) -> impl Iterator<Item = Value> {
-        self.blocks(func).iter().flat_map(|&block| self.body(block)).copied()
+        // Unlike `flat_map`, this has no second end to check at each step.
+        let (mut blocks, mut body) = (self.blocks(func).iter(), [].iter());
+        std::iter::from_fn(move || {
+            loop {
+                match body.next() {
+                    None => body = self.body(*blocks.next()?).iter(),
+                    inst => return inst.copied(),
+                }
+            }
+        })
     }
 
     /// How many instructions it has.

@@ -13,6 +13,8 @@ bitflags::bitflags! {
         const CALLS = 1 << 1;
         /// All other instructions.
         const CODE = 1 << 2;
+        /// Which values and branches differ between lanes.
+        const UNIFORMITY = 1 << 3;
         /// The components that say which kernels reach what.
         const OWNERS = 1 << 7;
     }

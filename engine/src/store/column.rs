@@ -1,5 +1,6 @@
 //! One component of all entities of a kind, as a system parameter.
 
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use bevy_ecs::change_detection::{ContiguousMut, Tick};
@@ -7,46 +8,49 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemAccess, SystemMeta, SystemParam, SystemParamValidationError};
 use bevy_ecs::world::unsafe_world_cell::UnsafeWorldCell;
 
-use super::{Field, Row, reserve_ample};
+use super::{Field, Handle, Row};
 
 /// The component `T` of every entity that has it, indexed by handle.
 ///
-/// A system cannot spawn while it runs. What it writes past the end of the table waits in a buffer, reads back as
-/// usual, and moves into new entities when the system ends.
+/// A system cannot spawn while it runs. If it writes past the end of the table, the components move to a larger room
+/// until the system ends, and then back into the table with its new entities. So a read is always that of one slice.
 pub struct Column<'w, 's, T: Field> {
-    table: &'w mut [T],
-    unspawned: &'s mut Vec<T>,
+    rows: &'s mut [T],
+    next_room: Option<&'s mut Option<Box<Room<T>>>>,
+    table: PhantomData<&'w mut [T]>,
+}
+
+/// Rooms form a chain, so that a column can borrow the latest and the place for the next at once.
+struct Room<T> {
+    rows: Vec<T>,
+    next: Option<Box<Room<T>>>,
 }
 
 impl<T: Field> Column<'_, '_, T> {
-    /// The component, unless the row has never been written.
+    /// The component, unless the table has no such row yet.
     #[inline]
     pub fn get(&self, row: T::Row) -> Option<&T> {
-        let index = row.index();
-        self.table.get(index).or_else(|| self.unspawned.get(index - self.table.len()))
+        self.rows.get(row.index())
     }
 
     /// Gives the first `count` rows their default.
     pub fn reset(&mut self, count: u32) {
-        let (end, spawned) = (count as usize + 1, self.table.len());
-        self.table[..end.min(spawned)].fill_with(T::default);
-        self.unspawned.clear();
-        self.unspawned.resize_with(end.saturating_sub(spawned), T::default);
+        if count as usize >= self.rows.len() {
+            self.grow(count as usize + 1);
+        }
+        self.rows[..=count as usize].fill_with(T::default);
     }
-}
 
-#[cold]
-fn grown_to<T: Default>(unspawned: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= unspawned.len() {
-        reserve_ample(unspawned, index + 1);
-        unspawned.resize_with(index + 1, T::default);
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        let length = needed.max(self.rows.len() + self.rows.len() / 2 + 32);
+        let mut rows = Vec::with_capacity(length);
+        rows.extend(self.rows.iter_mut().map(std::mem::take));
+        rows.resize_with(length, T::default);
+        let place = self.next_room.take().expect("each room has a place for the next");
+        let Room { rows, next } = &mut **place.insert(Box::new(Room { rows, next: None }));
+        (self.rows, self.next_room) = (rows, Some(next));
     }
-    &mut unspawned[index]
-}
-
-#[cold]
-fn waiting<T>(unspawned: &[T], index: usize) -> &T {
-    &unspawned[index]
 }
 
 impl<T: Field> Index<T::Row> for Column<'_, '_, T> {
@@ -54,16 +58,17 @@ impl<T: Field> Index<T::Row> for Column<'_, '_, T> {
 
     #[inline]
     fn index(&self, row: T::Row) -> &T {
-        let index = row.index();
-        self.table.get(index).unwrap_or_else(|| waiting(self.unspawned, index - self.table.len()))
+        &self.rows[row.index()]
     }
 }
 
 impl<T: Field> IndexMut<T::Row> for Column<'_, '_, T> {
     #[inline]
     fn index_mut(&mut self, row: T::Row) -> &mut T {
-        let (index, spawned) = (row.index(), self.table.len());
-        self.table.get_mut(index).unwrap_or_else(|| grown_to(self.unspawned, index - spawned))
+        if row.index() >= self.rows.len() {
+            self.grow(row.index() + 1);
+        }
+        &mut self.rows[row.index()]
     }
 }
 
@@ -76,8 +81,7 @@ fn table_of<'w, T: Field>(query: Query<'w, '_, &'static mut T>) -> &'w mut [T] {
 /// What a system keeps for one of its columns between runs.
 pub struct ColumnState<T: Field> {
     query: QueryState<&'static mut T>,
-    unspawned: Vec<T>,
-    first_unspawned: usize,
+    rooms: Option<Box<Room<T>>>,
 }
 
 #[allow(unsafe_code, reason = "bevy's only way to derive a parameter's value from a query is this unsafe trait")]
@@ -87,7 +91,7 @@ unsafe impl<T: Field> SystemParam for Column<'_, '_, T> {
     type Item<'w, 's> = Column<'w, 's, T>;
 
     fn init_state(world: &mut World) -> Self::State {
-        ColumnState { query: Query::<&mut T>::init_state(world), unspawned: Vec::new(), first_unspawned: 0 }
+        ColumnState { query: Query::<&mut T>::init_state(world), rooms: None }
     }
 
     fn init_access(state: &Self::State, meta: &mut SystemMeta, access: &mut SystemAccess, world: &mut World) {
@@ -96,14 +100,13 @@ unsafe impl<T: Field> SystemParam for Column<'_, '_, T> {
     }
 
     fn apply(state: &mut Self::State, _: &SystemMeta, world: &mut World) {
-        if state.unspawned.is_empty() {
-            return;
+        let Some(mut room) = state.rooms.take() else { return };
+        while let Some(larger) = room.next.take() {
+            room = larger;
         }
-        let needed = state.first_unspawned + state.unspawned.len();
-        let missing = needed.saturating_sub(table_of(state.query.query_mut(&mut *world)).len());
+        let missing = room.rows.len().saturating_sub(table_of(state.query.query_mut(&mut *world)).len());
         T::Row::spawn(world, missing);
-        let rows = &mut table_of(state.query.query_mut(world))[state.first_unspawned..needed];
-        rows.swap_with_slice(&mut std::mem::take(&mut state.unspawned));
+        table_of(state.query.query_mut(world))[..room.rows.len()].swap_with_slice(&mut room.rows);
     }
 
     #[inline]
@@ -115,7 +118,9 @@ unsafe impl<T: Field> SystemParam for Column<'_, '_, T> {
     ) -> Result<Self::Item<'w, 's>, SystemParamValidationError> {
         // SAFETY: the caller's promises are those that `Query` asks for, and `init_access` registered its access.
         let table = table_of(unsafe { Query::<&mut T>::get_param(&mut state.query, meta, world, tick) }?);
-        state.first_unspawned = table.len();
-        Ok(Column { table, unspawned: &mut state.unspawned })
+        // SAFETY: bevy does not relate the two lifetimes. The column holds both, and lends its rows only for a borrow
+        // of itself.
+        let rows = unsafe { &mut *std::ptr::from_mut(table) };
+        Ok(Column { rows, next_room: Some(&mut state.rooms), table: PhantomData })
     }
 }

@@ -15,17 +15,21 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
 pub use column::Column;
-pub(crate) use interner::Interner;
+pub(crate) use interner::{Interner, keys};
 pub use side_table::SideTable;
 
 use crate::{graph, ir};
 
-/// A handle to an entity, as its row in the table of its kind. Row 0 is never used.
-pub trait Row: Copy {
-    /// The row.
+/// An entity or an interned thing, as its place among those of its kind. Place 0 is never used.
+pub trait Handle: Copy {
+    /// The place.
     fn index(self) -> usize;
     /// The handle after `count` earlier ones.
     fn nth(count: u32) -> Self;
+}
+
+/// A handle to an entity, whose place is its row in the table of its kind.
+pub trait Row: Handle {
     /// Spawns blank entities of this kind.
     fn spawn(world: &mut World, count: usize);
 }
@@ -34,14 +38,6 @@ pub trait Row: Copy {
 pub trait Field: Component<Mutability = Mutable> + Default {
     /// The kind.
     type Row: Row;
-}
-
-/// Makes room for `length` items. Room that is never written costs no memory, and each move touches new pages.
-#[inline]
-fn reserve_ample<T>(items: &mut Vec<T>, length: usize) {
-    if length > items.capacity() {
-        items.reserve_exact(4 * length - items.len());
-    }
 }
 
 macro_rules! entity_kinds {
@@ -64,7 +60,7 @@ macro_rules! entity_kinds {
             }
         }
 
-        impl Row for $name {
+        impl Handle for $name {
             #[inline]
             fn index(self) -> usize {
                 self.index()
@@ -74,7 +70,9 @@ macro_rules! entity_kinds {
             fn nth(count: u32) -> Self {
                 Self::nth(count)
             }
+        }
 
+        impl Row for $name {
             fn spawn(world: &mut World, count: usize) {
                 world.spawn_batch((0..count).map(|_| ($(<$field>::default(),)+)));
             }

@@ -18,7 +18,7 @@ pub use restore::SavedType;
 pub use space::AddressSpace;
 
 use crate::op::eval::{Scalar, Shape};
-use crate::store::Interner;
+use crate::store::{Interner, keys};
 use crate::target::DataLayout;
 
 /// How deeply arrays and structs may nest. Readers refuse more, so code may recurse over a type.
@@ -30,7 +30,7 @@ pub const MAX_INT_BITS: u32 = 1 << 14;
 /// The longest vector that readers take.
 pub const MAX_LANES: u32 = 1 << 12;
 
-slotmap::new_key_type! {
+keys! {
     /// An interned type, and the component that gives a value's type.
     #[derive(Component)]
     pub struct Type;
@@ -48,6 +48,20 @@ struct Entry {
     holds_handle: bool,
     extent: Option<Extent>,
     offsets: Box<[u64]>,
+    numbers: Numbers,
+}
+
+/// What passes ask of a type at nearly every instruction. The methods of the same names say what each is.
+#[derive(Clone, Copy, Default)]
+struct Numbers {
+    /// `None` when the type is its own.
+    scalar: Option<Type>,
+    lanes: Option<u32>,
+    int_bits: Option<u32>,
+    float_format: Option<Float>,
+    space: Option<AddressSpace>,
+    bits: Option<u64>,
+    shape: Option<Shape>,
 }
 
 /// All types of the module.
@@ -78,13 +92,11 @@ impl Types {
     /// The one type with this description.
     #[inline]
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        let Some(slot) = kind.common() else { return self.look_up(kind) };
-        let ty = self.common[slot].unwrap_or_else(|| self.look_up(kind));
-        *self.common[slot].insert(ty)
+        kind.common().and_then(|slot| self.common[slot]).unwrap_or_else(|| self.look_up(kind))
     }
 
     fn look_up(&mut self, kind: TypeKind) -> Type {
-        let mut is_new = false;
+        let (slot, mut is_new) = (kind.common(), false);
         let make = |kind| {
             is_new = true;
             Entry::blank(kind)
@@ -93,6 +105,7 @@ impl Types {
         if is_new {
             self.derive_facts(ty);
         }
+        slot.into_iter().for_each(|slot| self.common[slot] = Some(ty));
         ty
     }
 
@@ -144,9 +157,44 @@ impl Types {
         let weight = parts().filter(|_| !is_pointer).fold(1, |sum: u32, part| sum.saturating_add(part.weight));
         let holds_handle = is_handle || parts().any(|part| part.holds_handle);
         let (extent, offsets) = layout::lay_out(self, kind);
+        let numbers = self.numbers_of(kind);
         let entry = self.table.get_mut(ty);
         (entry.plain, entry.depth, entry.holds_handle) = (plain, depth, holds_handle);
-        (entry.weight, entry.extent, entry.offsets) = (weight, extent, offsets);
+        (entry.weight, entry.extent, entry.offsets, entry.numbers) = (weight, extent, offsets, numbers);
+    }
+
+    fn numbers_of(&self, kind: &TypeKind) -> Numbers {
+        let none = Numbers::default();
+        match *kind {
+            TypeKind::Int { bits, .. } => {
+                let shape = (bits <= 64).then(|| Shape::of(Scalar::Int(bits)));
+                Numbers { int_bits: Some(bits), bits: Some(bits.into()), shape, ..none }
+            }
+            TypeKind::Float(float) => {
+                let evaluated =
+                    [(Float::Half, Scalar::F16), (Float::Single, Scalar::F32), (Float::Double, Scalar::F64)];
+                let shape = evaluated.into_iter().find(|it| it.0 == float).map(|it| Shape::of(it.1));
+                Numbers { float_format: Some(float), bits: Some(float.bits().into()), shape, ..none }
+            }
+            TypeKind::Pointer(space) | TypeKind::TypedPointer { space, .. } => Numbers { space: Some(space), ..none },
+            TypeKind::Vector { element, count } => {
+                let lane = *self.numbers(element);
+                let shape = lane.shape.map(|shape| Shape { rows: count, ..shape });
+                let bits = lane.bits.map(|bits| bits * u64::from(count));
+                Numbers { scalar: Some(element), lanes: Some(count), bits, shape, ..lane }
+            }
+            TypeKind::Matrix { column, count } => {
+                let column = *self.numbers(column);
+                let shape = column.shape.map(|shape| Shape { columns: count, ..shape });
+                Numbers { lanes: None, bits: None, shape, ..column }
+            }
+            _ => none,
+        }
+    }
+
+    #[inline]
+    fn numbers(&self, ty: Type) -> &Numbers {
+        &self.table.get(ty).numbers
     }
 
     /// A signless integer.
@@ -224,57 +272,37 @@ impl Types {
     /// The lanes of a vector; `None` for any other type.
     #[inline]
     pub fn lanes(&self, ty: Type) -> Option<u32> {
-        match *self.kind(ty) {
-            TypeKind::Vector { count, .. } => Some(count),
-            _ => None,
-        }
+        self.numbers(ty).lanes
     }
 
     /// The element of a vector or a matrix; any other type is its own.
     #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
-        match *self.kind(ty) {
-            TypeKind::Vector { element, .. } => element,
-            TypeKind::Matrix { column, .. } => self.scalar(column),
-            _ => ty,
-        }
+        self.numbers(ty).scalar.unwrap_or(ty)
     }
 
     /// The width of an integer, or of each lane of a vector of integers.
     #[inline]
     pub fn int_bits(&self, ty: Type) -> Option<u32> {
-        match *self.kind(self.scalar(ty)) {
-            TypeKind::Int { bits, .. } => Some(bits),
-            _ => None,
-        }
+        self.numbers(ty).int_bits
     }
 
     /// The format of a float, or of each element of a vector or matrix of floats.
     #[inline]
     pub fn float_format(&self, ty: Type) -> Option<Float> {
-        match *self.kind(self.scalar(ty)) {
-            TypeKind::Float(float) => Some(float),
-            _ => None,
-        }
+        self.numbers(ty).float_format
     }
 
     /// Where a pointer, or each lane of a vector of pointers, points.
     #[inline]
     pub fn space(&self, ty: Type) -> Option<AddressSpace> {
-        match *self.kind(self.scalar(ty)) {
-            TypeKind::Pointer(space) | TypeKind::TypedPointer { space, .. } => Some(space),
-            _ => None,
-        }
+        self.numbers(ty).space
     }
 
     /// The bits of a number or of a vector of numbers, without padding.
+    #[inline]
     pub fn bits(&self, ty: Type) -> Option<u64> {
-        match *self.kind(ty) {
-            TypeKind::Int { bits, .. } => Some(bits.into()),
-            TypeKind::Float(float) => Some(float.bits().into()),
-            TypeKind::Vector { element, count } => Some(self.bits(element)? * u64::from(count)),
-            _ => None,
-        }
+        self.numbers(ty).bits
     }
 
     /// The signature of a function type.
@@ -348,17 +376,9 @@ impl Types {
     }
 
     /// The type as evaluation sees it, if it is made of numbers that can be evaluated.
+    #[inline]
     pub fn shape(&self, ty: Type) -> Option<Shape> {
-        let scalar = match *self.kind(ty) {
-            TypeKind::Int { bits: bits @ ..=64, .. } => Scalar::Int(bits),
-            TypeKind::Float(Float::Half) => Scalar::F16,
-            TypeKind::Float(Float::Single) => Scalar::F32,
-            TypeKind::Float(Float::Double) => Scalar::F64,
-            TypeKind::Vector { element, count } => return Some(Shape { rows: count, ..self.shape(element)? }),
-            TypeKind::Matrix { column, count } => return Some(Shape { columns: count, ..self.shape(column)? }),
-            _ => return None,
-        };
-        Some(Shape::of(scalar))
+        self.numbers(ty).shape
     }
 }
 
@@ -373,6 +393,7 @@ impl Entry {
             holds_handle: false,
             extent: None,
             offsets: Box::default(),
+            numbers: Numbers::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Fills the table from a snapshot, which is trusted no more than a reader trusts its input.
 
-use slotmap::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use super::{Entry, Float, MAX_INT_BITS, MAX_LANES, MAX_TYPE_DEPTH, Type, TypeKind, Types};
 
@@ -27,8 +27,8 @@ impl Types {
             false => (self.table.intern(kind, |entry, kind| entry.kind == *kind, Entry::blank), depth),
         };
         let mut added: Vec<_> = types.into_iter().map(add).collect();
-        let depths: SecondaryMap<Type, u32> = added.iter().copied().collect();
-        let is_deeper_than_parts = |ty, depth| self.kind(ty).parts().all(|part| depths[part] < depth);
+        let depths: FxHashMap<Type, u32> = added.iter().copied().collect();
+        let is_deeper_than_parts = |ty, depth| self.kind(ty).parts().all(|part| depths[&part] < depth);
         let is_sound = |&(ty, depth)| depth <= MAX_SAVED_DEPTH && is_deeper_than_parts(ty, depth) && self.is_shaped(ty);
         if depths.len() != count || self.all().len() != count || !added.iter().all(is_sound) {
             return false;
@@ -49,7 +49,7 @@ impl Types {
             Vector { element, count } => {
                 (1..=MAX_LANES).contains(&count) && matches!(self.kind(element), Int { .. } | Float(_) | Pointer(_))
             }
-            Matrix { column, count } => (1..=MAX_LANES).contains(&count) && self.lanes(column).is_some(),
+            Matrix { column, count } => (1..=MAX_LANES).contains(&count) && matches!(self.kind(column), Vector { .. }),
             _ => true,
         }
     }

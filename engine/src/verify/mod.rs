@@ -55,7 +55,7 @@ fn check(ir: &Ir, dominators: &Dominators, defined: &mut SideTable<Value, ()>) -
     for &global in ir.globals() {
         typing::check_initializer(ir, global).map_err(blame(ir.global_address(global)))?;
     }
-    for value in ir.all_values().filter(|&value| ir.block_of(value).is_none() && !ir.is_removed(value)) {
+    for value in ir.all_values().filter(|&value| !ir.is_removed(value) && ir.block_of(value).is_none()) {
         typing::check_outside_functions(ir, value).map_err(blame(value))?;
     }
     for func in ir.definitions() {

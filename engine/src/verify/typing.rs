@@ -1,7 +1,6 @@
 //! The operands, result and detail of each operation.
 
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::ensure;
 use crate::{AddressSpace, Detail, Form, Global, Ir, Op, Type, TypeKind, Types, Value};
@@ -22,10 +21,15 @@ pub(super) fn check_outside_functions(ir: &Ir, value: Value) -> Result<(), Strin
 }
 
 pub(super) fn check(ir: &Ir, value: Value) -> Result<(), String> {
-    let operands: SmallVec<[Type; 8]> = ir.operands(value).iter().map(|&operand| ir.ty(operand)).collect();
-    let typing = Typing { ir, types: ir.types(), value, result: ir.ty(value), operands: &operands };
+    let (mut few, mut many, count) = ([Type::default(); 4], Vec::new(), ir.operands(value).len());
+    let operands = few.get_mut(..count).unwrap_or_else(|| {
+        many.resize(count, Type::default());
+        &mut many
+    });
+    operands.iter_mut().zip(ir.operands(value)).for_each(|(ty, &operand)| *ty = ir.ty(operand));
+    let typing = Typing { ir, types: ir.types(), value, result: ir.ty(value), operands };
     let is_plain = typing.types.plain(typing.result) == typing.result;
-    if is_plain && !operands.contains(&typing.types.void) && typing.fits().unwrap_or(false) {
+    if is_plain && operands.iter().all(|&ty| ty != typing.types.void) && typing.fits().unwrap_or(false) {
         return if ir.target().has_buffer_pointers() { check_resources(ir, value) } else { Ok(()) };
     }
     let list: Vec<_> = operands.iter().take(8).map(|&ty| ir.display_type(ty).to_string()).collect();

@@ -147,7 +147,9 @@ impl Rewriter<'_, '_, '_, '_, '_> {
                 if let Some(facts) = (Code { ir: self.editor, known: &self.scratch.known }).derive(inst) {
                     self.scratch.known.insert(inst, facts);
                 }
-                match self.plan(inst).filter(|plan| self.fuel.as_mut().is_none_or(|fuel| fuel.burn(plan))) {
+                let op = self.editor.op(inst);
+                let plan = (op.is_evaluable() || op == Op::Construct).then(|| self.plan(inst)).flatten();
+                match plan.filter(|plan| self.fuel.as_mut().is_none_or(|fuel| fuel.burn(plan))) {
                     Some(plan) => {
                         self.apply(block, inst, &plan);
                         has_changed = true;

@@ -40,8 +40,8 @@ impl Uses {
     pub fn retain(&mut self, ir: &Ir, user: Value) {
         let fuses = u32::from(may_fuse(ir, user));
         for &operand in ir.operands(user) {
-            let Count { all, fusing } = self.get(operand);
-            self.counts.insert(operand, Count { all: all + 1, fusing: fusing + fuses });
+            let count = self.counts.entry(operand, Count::default());
+            (count.all, count.fusing) = (count.all + 1, count.fusing + fuses);
         }
     }
 

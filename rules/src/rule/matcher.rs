@@ -193,7 +193,7 @@ impl<'a, G: Graph, Report: FnMut(Found<'a, G::Class>)> Search<'a, '_, G, Report>
             if operands.len() != out.len() || agreement.missing.intersects(self.instance.rule.licence) {
                 continue;
             }
-            self.registers[out.clone()].copy_from_slice(&operands);
+            out.clone().zip(&operands).for_each(|(register, &operand)| self.registers[register] = operand);
             self.resume(step + 1, agreement);
             if op.commutes() && operands[0] != operands[1] {
                 self.registers.swap(out.start, out.start + 1);

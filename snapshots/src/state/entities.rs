@@ -7,7 +7,7 @@
 //! the few that something still mentions.
 
 use bevy_ecs::system::SystemParam;
-use wavekiln_engine::store::{Column, Field, Row};
+use wavekiln_engine::store::{Column, Field, Handle};
 use wavekiln_engine::*;
 
 use super::codec::{Code, Decoder, ENDS_EARLY, Encoder};
@@ -75,7 +75,7 @@ impl Listed {
     }
 }
 
-fn all<R: Row>(count: u32) -> impl Iterator<Item = R> {
+fn all<R: Handle>(count: u32) -> impl Iterator<Item = R> {
     (0..count).map(R::nth)
 }
 
@@ -138,7 +138,7 @@ fn put_bitmap(values: &[Value], rows: u32, out: &mut Encoder) {
 fn get_bitmap(from: &mut Decoder) -> Result<Vec<Value>> {
     let rows = from.counts.rows.values;
     let bitmap = from.bytes.split_off(..rows.div_ceil(8) as usize).ok_or(ENDS_EARLY)?;
-    Ok((0..rows).filter(|row| bitmap[*row as usize / 8] >> (row % 8) & 1 == 1).map(Row::nth).collect())
+    Ok((0..rows).filter(|row| bitmap[*row as usize / 8] >> (row % 8) & 1 == 1).map(Handle::nth).collect())
 }
 
 fn save<T: Field + Code>(column: &Column<T>, name: &'static str, listed: &[T::Row], saved: &mut Saved) {

@@ -1,7 +1,6 @@
 //! Handles as their places in their tables, from 1, and checked against the sizes of those.
 
-use slotmap::{Key, KeyData};
-use wavekiln_engine::store::Row;
+use wavekiln_engine::store::Handle;
 use wavekiln_engine::{Annotations, Block, Func, Global, Location, Name, Record, Rows, Type, Value};
 
 use super::codec::{Code, Decoder, Encoder, OUT_OF_RANGE, structs};
@@ -35,7 +34,7 @@ macro_rules! rows {
             #[inline]
             fn get(from: &mut Decoder) -> Result<Self> {
                 let earlier = from.get::<u32>()?.wrapping_sub(1);
-                if earlier < from.counts.rows.$count { Ok(Row::nth(earlier)) } else { Err(OUT_OF_RANGE) }
+                if earlier < from.counts.rows.$count { Ok(Handle::nth(earlier)) } else { Err(OUT_OF_RANGE) }
             }
         }
     )+};
@@ -43,21 +42,18 @@ macro_rules! rows {
 
 rows!(Value values mentioned, Block blocks, Func functions, Global globals);
 
-/// Nothing is ever removed from an interner, so each key has the first version of its slot.
-const FIRST_VERSION: u64 = 1 << 32;
-
 macro_rules! keys {
     ($($key:ident $count:ident),+) => {$(
         impl Code for $key {
             #[inline]
             fn put(&self, out: &mut Encoder) {
-                (self.data().as_ffi() - FIRST_VERSION).put(out);
+                (self.index() as u64).put(out);
             }
 
             #[inline]
             fn get(from: &mut Decoder) -> Result<Self> {
-                let slot = Some(from.get::<u32>()?).filter(|slot| (1..=from.counts.$count).contains(slot));
-                Ok(KeyData::from_ffi(FIRST_VERSION + u64::from(slot.ok_or(OUT_OF_RANGE)?)).into())
+                let earlier = from.get::<u32>()?.wrapping_sub(1);
+                if earlier < from.counts.$count { Ok(Handle::nth(earlier)) } else { Err(OUT_OF_RANGE) }
             }
         }
     )+};

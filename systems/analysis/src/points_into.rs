@@ -55,13 +55,18 @@ fn find(ir: Ir, graph: CallGraph, mut spaces: Spaces, mut flows: Local<Users>, m
     changed.iter().for_each(|&pointer| spaces.known[pointer] = outside_functions(&ir, pointer));
     for func in ir.definitions() {
         spaces.known[result_of(&ir, func)] = PointsInto::empty();
+        if changed.is_empty() {
+            continue;
+        }
         let mut scan = Scan { ir: &ir, graph: &graph, flows: &mut flows, func };
-        for value in ir.params(func).iter().copied().chain(ir.insts(func)) {
-            scan.note_passing(value);
+        ir.params(func).iter().copied().chain(ir.insts(func)).for_each(|value| {
+            if matches!(ir.op(value), Op::Call | Op::Return) {
+                scan.note_passing(value);
+            }
             if ir.is_flat(value) {
                 spaces.known[value] = scan.own_part(value);
             }
-        }
+        });
     }
     offsets_from_null(&ir, &flows, nulls, &mut seen)
         .into_iter()

@@ -1,5 +1,6 @@
 //! Copying blocks, for inlining and unrolling.
 
+use smallvec::SmallVec;
 use wavekiln_engine::{Block, Detail, Editor, Func, Inst, Merge, Op, SideTable, Value};
 
 use crate::values::constants::taken_successor;
@@ -68,7 +69,7 @@ impl Copier {
         if let Some(taken) = taken {
             return editor.set_terminator(self.block(original), Op::Jump, &[], &[self.block(taken)]);
         }
-        let succs: Vec<_> = editor.succs(original).iter().map(|&succ| self.block(succ)).collect();
+        let succs: SmallVec<[Block; 4]> = editor.succs(original).iter().map(|&succ| self.block(succ)).collect();
         editor.set_succs(self.block(original), &succs);
         if let Some(merge) = editor.merge(original) {
             let continue_block = merge.continue_block.map(|latch| self.block(latch));
@@ -81,7 +82,7 @@ impl Copier {
 
     /// Completes phis and debug instructions, once all blocks are connected.
     pub fn finish(&mut self, editor: &mut Editor) {
-        for (original, copy) in std::mem::take(&mut self.unfinished) {
+        for &(original, copy) in &self.unfinished {
             if let Detail::Debug { variable, subject } = editor.detail(original) {
                 editor.set_detail(copy, Detail::Debug { variable, subject: self.value(editor.resolve(subject)) });
             } else if let Some((old_home, home)) = editor.block_of(original).zip(editor.block_of(copy)) {
@@ -93,5 +94,6 @@ impl Copier {
                 }
             }
         }
+        self.unfinished.clear();
     }
 }

@@ -27,6 +27,9 @@ pub(crate) struct Use {
 /// The uses in a function that lie outside the cycle of their value.
 pub(crate) fn open_uses(ir: &Ir, cycles: &Cycles, func: Func) -> Vec<Use> {
     let mut open = Vec::new();
+    if !cycles.order(func).iter().any(|&block| cycles.is_header(block)) {
+        return open;
+    }
     for &home in cycles.order(func) {
         for &user in ir.body(home) {
             for (index, &value) in ir.operands(user).iter().enumerate() {

@@ -2,7 +2,7 @@
 //!
 //! A back end may make a marked branch a scalar one, and a marked load too if nothing writes its memory.
 //!
-//! Needs: `Divergence`.  Keeps: the CFG and the calls.  Cost: one walk.
+//! Needs: `Divergence`.  Keeps: the CFG, the calls and uniformity.  Cost: one walk.
 
 use wavekiln_analysis::UNIFORMITY;
 use wavekiln_engine::{Divergence, Editor, Flags, Intrinsic, Keeps, Op, Pass, Value, system};
@@ -10,7 +10,7 @@ use wavekiln_engine::{Divergence, Editor, Flags, Intrinsic, Keeps, Op, Pass, Val
 /// The marks describe the code as it stands, so this comes after all passes that move any.
 pub const MARK_UNIFORM: Pass = Pass::new("mark-uniform", "mark uniform branches and loads", || system(mark_uniform))
     .needs(&[UNIFORMITY])
-    .keeps(Keeps::CFG.union(Keeps::CALLS));
+    .keeps(Keeps::CFG.union(Keeps::CALLS).union(Keeps::UNIFORMITY));
 
 fn mark_uniform(mut editor: Editor, divergence: Divergence) {
     for func in editor.definitions() {

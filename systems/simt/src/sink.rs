@@ -3,7 +3,7 @@
 //! It never moves into a loop, and never out of one with a divergent exit: there its uniform operands would hold the
 //! values of the last lane's last iteration, and it could no longer be scalar.
 //!
-//! Needs: `Cycles` and `Divergence`.  Keeps: the CFG and the calls.  Cost: one visit of each use, and a bounded walk.
+//! Needs: `Cycles` and `Divergence`.  Keeps: the CFG, the calls and uniformity.  Cost: one visit of each use, and a bounded walk.
 
 use bevy_ecs::prelude::*;
 use wavekiln_analysis::UNIFORMITY;
@@ -16,7 +16,7 @@ use wavekiln_engine::{
 pub const SINK: Pass =
     Pass::new("sink", "move computations behind the branches that lead to their uses", || system(sink))
         .needs(&[UNIFORMITY, CYCLES])
-        .keeps(Keeps::CFG.union(Keeps::CALLS));
+        .keeps(Keeps::CFG.union(Keeps::CALLS).union(Keeps::UNIFORMITY));
 
 /// A value stays if a use of it is deeper than this in the dominator tree below it.
 const MAX_DISTANCE: u32 = 64;
@@ -38,6 +38,9 @@ fn sink(
     mut needed_in: Local<SideTable<Value, Block>>,
 ) {
     for func in editor.definitions() {
+        if editor.blocks(func).len() == 1 {
+            continue;
+        }
         needed_in.clear();
         let (dominators, cycles, divergence) = (&dominators, &cycles, &divergence);
         let moves = Sinker { ir: &editor, dominators, cycles, divergence, needed_in: &mut needed_in }.plan(func);

@@ -4,7 +4,7 @@
 //! A `noalias` or `byval` argument that its kernel never writes through is such memory: every lane runs that kernel.
 
 use bevy_ecs::prelude::Local;
-use wavekiln_analysis::{Region, Usage, objects_of};
+use wavekiln_analysis::{Region, Usage, objects_of, points_at_constant};
 use wavekiln_engine::{
     AddressSpace, Detail, Editor, Flags, Func, Ir, Keeps, Op, Pass, Role, SideTable, Users, Value, system,
 };
@@ -34,6 +34,7 @@ fn mark(mut editor: Editor, mut users: Local<Users>, mut seen: Local<SideTable<V
 fn unshared_arguments(ir: &Ir, func: Func) -> Vec<Value> {
     let is_unshared = |&param: &Value| {
         (ir.flags(param).contains(Flags::NO_ALIAS) || matches!(ir.detail(param), Detail::Type(_)))
+            && !ir.flags(param).contains(Flags::INVARIANT)
             && ir.space(param).is_some_and(|space| ir.target().spaces_overlap(space, AddressSpace::Global))
     };
     ir.params(func).iter().copied().filter(is_unshared).filter(|_| ir.function(func).role == Role::Kernel).collect()
@@ -58,15 +59,18 @@ fn is_only_read(ir: &Ir, users: &Users, seen: &mut SideTable<Value, ()>, param: 
 
 /// Whether the instruction is a plain read of invariant memory, and its pointer's type does not say so already.
 fn needs_mark(ir: &Ir, inst: Value) -> bool {
-    let is_plain_read = match ir.op(inst) {
-        Op::Load => !ir.space(ir.operand(inst, 0)).is_some_and(AddressSpace::is_constant),
-        Op::MemCopy | Op::MemMove => !ir.space(ir.operand(inst, 1)).is_some_and(AddressSpace::is_constant),
-        op => op == Op::Call && ir.effects(inst).is_removable(),
+    let reads_constant = |pointer| {
+        let are_constant = |all: &[Value]| !all.is_empty() && all.iter().all(|&it| points_at_constant(ir, it));
+        points_at_constant(ir, pointer) || objects_of(ir, pointer).is_some_and(|all| are_constant(&all))
     };
-    let Some(region) = (is_plain_read && ir.is_simple_access(inst)).then(|| Region::read_by(ir, inst)).flatten() else {
-        return false;
-    };
-    let is_constant = |&object: &Value| Region::at(ir, object, None).is_constant(ir);
-    region.is_constant(ir)
-        || objects_of(ir, region.root).is_some_and(|all| !all.is_empty() && all.iter().all(is_constant))
+    let is_news = |pointer| !ir.space(pointer).is_some_and(AddressSpace::is_constant) && reads_constant(pointer);
+    let is_plain = || !ir.flags(inst).contains(Flags::INVARIANT) && ir.is_simple_access(inst);
+    match ir.op(inst) {
+        Op::Load => is_plain() && is_news(ir.operand(inst, 0)),
+        Op::MemCopy | Op::MemMove => is_plain() && is_news(ir.operand(inst, 1)),
+        Op::Call if is_plain() && ir.effects(inst).is_removable() => {
+            Region::read_by(ir, inst).is_some_and(|region| region.is_constant(ir) || reads_constant(region.root))
+        }
+        _ => false,
+    }
 }

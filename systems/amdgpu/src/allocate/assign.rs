@@ -1,6 +1,5 @@
 //! Places the groups: first those that would like a certain register, then the wide ones, each as low as it fits.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::groups::{Group, Groups};
@@ -9,7 +8,7 @@ use crate::isa::{Bank, Opcode, Reg, RegSet, Slot};
 use crate::mir::{Function, Word};
 
 /// So many positions have one summary.
-const CHUNK: usize = 32;
+const CHUNK: usize = 16;
 /// A mask that lives no longer than this goes to VCC, where the short encodings have it.
 const SHORT_LIFE: u32 = 24;
 
@@ -52,6 +51,27 @@ impl Timeline {
     }
 }
 
+/// A group's place in the order of assignment, as one number, which sorts faster than its parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn(u128);
+
+impl Turn {
+    fn new(index: usize, group: &Group, is_content: bool) -> Self {
+        let start = group.pieces.iter().map(|piece| piece.span.start + 1).min().unwrap_or(0);
+        let parts = [is_content.into(), !(group.high - group.low) as u32, start, index as u32];
+        Self(parts.into_iter().fold(0, |all, part| all << 32 | u128::from(part)))
+    }
+
+    /// Whether it has no wish for a register, or has given that up.
+    fn is_content(self) -> bool {
+        self.0 >> 96 != 0
+    }
+
+    fn group(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 /// The number of the register of each group's slot 0, or the bank that has run out.
 pub fn assign(function: &Function, ranges: &Ranges, groups: &mut Groups, vgprs: usize) -> Result<Vec<i32>, Bank> {
     let mut timelines = [(); 2].map(|()| Timeline::new(ranges.end as usize));
@@ -61,11 +81,8 @@ pub fn assign(function: &Function, ranges: &Ranges, groups: &mut Groups, vgprs: 
         timelines[registers.start.bank() as usize].take(range.clone(), RegSet::range(first..first + count));
     }
     let wishes = wishes(function, groups);
-    let start = |group: &Group| group.pieces.iter().map(|piece| piece.span.start).min();
     let placed = groups.all.iter().enumerate().filter(|(_, group)| group.low <= group.high);
-    let mut order: Vec<_> = placed
-        .map(|(index, group)| (wishes[index].is_none(), Reverse(group.high - group.low), start(group), index))
-        .collect();
+    let mut order: Vec<_> = placed.map(|(index, group)| Turn::new(index, group, wishes[index].is_none())).collect();
     order.sort_unstable();
 
     let reserved = [
@@ -73,26 +90,27 @@ pub fn assign(function: &Function, ranges: &Ranges, groups: &mut Groups, vgprs: 
         RegSet::range(vgprs..256),
     ];
     let (mut bases, mut done) = (vec![0; groups.all.len()], 0);
-    let wishful = order.partition_point(|entry| !entry.0);
-    while let Some(&(is_content, width, start, index)) = order.get(done) {
+    let wishful = order.partition_point(|turn| !turn.is_content());
+    while let Some(&turn) = order.get(done) {
+        let index = turn.group();
         let (group, bank) = (&groups.all[index], if groups.all[index].is_vector { Bank::Vector } else { Bank::Scalar });
-        let timeline = &mut timelines[bank as usize];
+        let (timeline, width) = (&mut timelines[bank as usize], (group.high - group.low) as usize);
         // The registers that its lowest slot cannot have.
         let busy = group.pieces.iter().fold(RegSet::default(), |busy, piece| {
             busy | timeline.taken(piece.span.start..piece.span.end).lowered((piece.slot - group.low) as usize)
         });
-        let barred = (0..=width.0 as usize).fold(busy, |barred, slot| barred | reserved[bank as usize].lowered(slot));
+        let barred = (0..width + 1).fold(busy, |barred, slot| barred | reserved[bank as usize].lowered(slot));
         let is_aligned = |&first: &usize| (first as i32 - group.low) & group.mask == group.phase;
         let is_free = |&first: &usize| {
-            !if first == Reg::VCC.number() && bank == Bank::Scalar && width.0 == 0 { busy } else { barred }
+            !if first == Reg::VCC.number() && bank == Bank::Scalar && width == 0 { busy } else { barred }
                 .contains(first)
         };
         let wish =
             wishes[index].and_then(|base| usize::try_from(base + group.low).ok()).filter(is_aligned).filter(is_free);
         done += 1;
         // One whose wish is taken waits for its turn among those that have none.
-        let must_wait = wish.is_none() && !is_content;
-        order.extend(must_wait.then_some((true, width, start, index)));
+        let must_wait = wish.is_none() && !turn.is_content();
+        order.extend(must_wait.then(|| Turn::new(index, group, true)));
         if done == wishful {
             order[done..].sort();
         }

@@ -57,7 +57,13 @@ pub struct Groups<'a> {
 impl<'a> Groups<'a> {
     fn new(function: &Function, ranges: &'a Ranges) -> Self {
         let links = (0..function.temps as u32).map(|index| (index, 0)).collect();
-        Self { ranges, links, numbers: vec![u32::MAX; function.temps], all: Vec::new(), repairs: Vec::new() }
+        Self {
+            ranges,
+            links,
+            numbers: vec![u32::MAX; function.temps],
+            all: Vec::with_capacity(function.temps),
+            repairs: Vec::new(),
+        }
     }
 
     /// Groups of one slot each, which only the copies between words that are `free` have joined.
@@ -90,9 +96,11 @@ impl<'a> Groups<'a> {
                     .zip(1..)
                     .for_each(|(temp, slot)| _ = groups.join(*first, temp, slot));
             }
-            let wide = (0..inst.op.row().uses.len())
-                .filter(|&source| inst.widths[source] > 1 || inst.tied_source() == Some(source));
-            operands.extend(wide.map(|source| (inst.tied_source() != Some(source), depth, number, source, inst)));
+            let tied = inst.tied_source();
+            if tied.is_some() || inst.widths.iter().any(|&width| width > 1) {
+                let wide = (0..inst.op.row().uses.len()).filter(|&it| inst.widths[it] > 1 || tied == Some(it));
+                operands.extend(wide.map(|source| (tied != Some(source), depth, number, source, inst)));
+            }
             let from = match (inst.op, &*inst.uses) {
                 (Opcode::p_copy, &[from]) | (Opcode::v_fma_f32, &[_, _, from]) => from.temp(),
                 _ => None,
@@ -131,7 +139,8 @@ impl<'a> Groups<'a> {
     fn found(&mut self, temp: Temp) {
         if self.numbers[temp.index()] == u32::MAX {
             self.numbers[temp.index()] = self.all.len() as u32;
-            let pieces = self.ranges.spans(temp.index()).iter().map(|&span| Piece { slot: 0, span }).collect();
+            let mut pieces = SmallVec::new();
+            self.ranges.spans[temp.index()].iter().for_each(|&span| pieces.push(Piece { slot: 0, span }));
             self.all.push(Group { pieces, is_vector: temp.bank() == Bank::Vector, ..Group::default() });
         }
     }
@@ -252,10 +261,14 @@ impl Group {
     fn add(&mut self, mut piece: Piece) {
         let overlaps = self.overlaps(piece);
         let first = overlaps.start;
-        for own in self.pieces.drain(overlaps) {
-            (piece.span.start, piece.span.end) =
-                (piece.span.start.min(own.span.start), piece.span.end.max(own.span.end));
+        if overlaps.is_empty() {
+            return self.pieces.insert(first, piece);
         }
-        self.pieces.insert(first, piece);
+        piece.span.start = piece.span.start.min(self.pieces[first].span.start);
+        piece.span.end = piece.span.end.max(self.pieces[overlaps.end - 1].span.end);
+        self.pieces[first] = piece;
+        if overlaps.len() > 1 {
+            self.pieces.drain(first + 1..overlaps.end);
+        }
     }
 }

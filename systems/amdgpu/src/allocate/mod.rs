@@ -16,7 +16,7 @@ use groups::Groups;
 use ranges::Ranges;
 
 use crate::isa::{Bank, Reg};
-use crate::mir::{Function, Inst, Word};
+use crate::mir::{Function, Insertions, Inst, Word};
 
 /// The SGPRs that values can have, and how many more of a bank are given up after each failure.
 const SGPRS: usize = Reg::SPARE.0 as usize - 2;
@@ -66,8 +66,9 @@ fn remove_phis(function: &mut Function) -> Range<usize> {
     for ((block, head), tail) in function.blocks.iter_mut().zip(heads).zip(tails) {
         let start = usize::from(block.insts.first().is_some_and(Inst::restores_exec));
         let end = block.insts.len() - usize::from(block.insts[start..].last().is_some_and(Inst::writes_exec));
-        block.insts.splice(end..end, tail);
-        block.insts.splice(start..start, head);
+        block.insert(
+            head.into_iter().map(|copy| (start, copy)).chain(tail.into_iter().map(|copy| (end, copy))).collect(),
+        );
     }
     first..function.temps
 }
@@ -80,25 +81,23 @@ fn apply(function: &mut Function, groups: &Groups, bases: &[i32]) {
             let (group, slot) = groups.home(temp);
             *word = Reg::new(temp.bank(), (bases[group] + slot) as usize).into();
         }
-        let counted = word.reg().filter(|&reg| reg.is_allocatable() && reg != Reg::VCC);
-        counted
-            .into_iter()
-            .for_each(|reg| registers[reg.bank() as usize] = registers[reg.bank() as usize].max(reg.number() + 1));
-    };
-    let (mut repairs, mut number) = (groups.repairs.iter().peekable(), 0);
-    function.rewrite(|_, _, insts, out| {
-        for mut inst in insts {
-            let first = out.len();
-            while let Some(repair) = repairs.next_if(|repair| repair.inst == number) {
-                out.push(Inst::copy(
-                    Word::Temp(repair.copy),
-                    std::mem::replace(&mut inst.uses[repair.word], Word::Temp(repair.copy)),
-                ));
-            }
-            out.push(inst);
-            out[first..].iter_mut().flat_map(|inst| inst.defs.iter_mut().chain(&mut inst.uses)).for_each(&mut replace);
-            number += 1;
+        if let Some(reg) = word.reg().filter(|&reg| reg.is_allocatable() && reg != Reg::VCC) {
+            registers[reg.bank() as usize] = registers[reg.bank() as usize].max(reg.number() + 1);
         }
-    });
+    };
+    let (mut repairs, mut first) = (groups.repairs.iter().peekable(), 0);
+    for block in &mut function.blocks {
+        let (mut copies, end) = (Insertions::new(), first + block.insts.len());
+        while let Some(repair) = repairs.next_if(|repair| repair.inst < end) {
+            let (place, copy) = (repair.inst - first, Word::Temp(repair.copy));
+            copies.push((place, Inst::copy(copy, std::mem::replace(&mut block.insts[place].uses[repair.word], copy))));
+        }
+        block.insert(copies);
+        for inst in &mut block.insts {
+            inst.defs.iter_mut().for_each(&mut replace);
+            inst.uses.iter_mut().for_each(&mut replace);
+        }
+        first = end;
+    }
     function.registers = registers;
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use crate::isa::{Opcode, Reg, Traits};
-use crate::mir::{Function, Inst, Temp, Word, live_out};
+use crate::isa::{Bank, Opcode, Reg, Traits};
+use crate::mir::{Buckets, Function, Inst, Temp, Word, live_out};
 
 #[derive(Clone, Copy, Default)]
 pub struct Span {
@@ -16,9 +16,10 @@ pub struct Span {
 }
 
 pub struct Ranges {
-    /// The spans of all temporaries, each's in order, and where each's begin.
-    spans: Vec<Span>,
-    firsts: Vec<u32>,
+    /// The spans of each temporary, in order.
+    pub spans: Buckets<Span>,
+    /// The bank of each temporary that is defined.
+    pub banks: Vec<Option<Bank>>,
     /// The registers that the code names before allocation, and those that calls change.
     pub fixed: Vec<(Range<Reg>, Range<u32>)>,
     pub values: Vec<u32>,
@@ -38,9 +39,9 @@ impl Ranges {
         let mut scan = Scan { found: Vec::with_capacity(2 * function.temps), latest: vec![u32::MAX; function.temps] };
         let (mut ends, mut open) = (vec![0; function.temps], Vec::<Temp>::new());
         let (mut fixed, mut fixed_ends, mut at) = (Vec::new(), [0; Reg::COUNT], end);
-        for (block, live) in function.blocks.iter().zip(live_out(function)).rev() {
-            live.iter().for_each(|temp| ends[temp.index()] = at);
-            open.extend(live);
+        let (live, mut banks) = (live_out(function), vec![None; function.temps]);
+        for (id, block) in function.blocks.iter().enumerate().rev() {
+            live[id].iter().for_each(|temp| ends[temp.index()] = at);
             for inst in block.insts.iter().rev() {
                 at -= 2;
                 let start = at + u32::from(!inst.op.is(Traits::WRITES_EARLY));
@@ -48,6 +49,7 @@ impl Ranges {
                     match def {
                         Word::Temp(temp) => {
                             let end = std::mem::take(&mut ends[temp.index()]).max(at + 2);
+                            banks[temp.index()] = Some(temp.bank());
                             let copied = inst.copied_temps().map(|[_, from]| from);
                             // What an edge gives to a phi is not the value that the phi has had so far.
                             let own = if joins.contains(&temp.index()) { u32::MAX - at } else { values[temp.index()] };
@@ -67,7 +69,9 @@ impl Ranges {
                         _ => {}
                     }
                 }
-                fixed.extend(inst.clobbers().map(|registers| (registers, at + 1..at + 2)));
+                if inst.op == Opcode::s_swappc_b64 {
+                    fixed.extend(inst.clobbers().map(|registers| (registers, at + 1..at + 2)));
+                }
                 for &word in &inst.uses {
                     match word {
                         Word::Temp(temp) if ends[temp.index()] == 0 => {
@@ -81,45 +85,34 @@ impl Ranges {
                     }
                 }
             }
-            for temp in open.drain(..) {
+            for &temp in live[id].iter().chain(&open) {
                 let end = std::mem::take(&mut ends[temp.index()]);
                 if end > at {
                     scan.add(temp, Span { start: at, end, value: values[temp.index()] });
                 }
             }
+            open.clear();
         }
         let given = (0..).map(Reg).zip(fixed_ends).filter(|entry| entry.1 > 0);
         fixed.extend(given.map(|(reg, end)| (reg..reg.plus(1), 0..end)));
-
-        let (mut firsts, mut spans) = (vec![0; function.temps + 1], vec![Span::default(); scan.found.len()]);
-        scan.found.iter().for_each(|found| firsts[found.0.index()] += 1);
-        (1..firsts.len()).for_each(|index| firsts[index] += firsts[index - 1]);
-        for (temp, span) in scan.found {
-            firsts[temp.index()] -= 1;
-            spans[firsts[temp.index()] as usize] = span;
-        }
-        Self { spans, firsts, fixed, values, end }
-    }
-
-    /// The spans of the temporary with this index.
-    pub fn spans(&self, index: usize) -> &[Span] {
-        &self.spans[self.firsts[index] as usize..self.firsts[index + 1] as usize]
+        Self { spans: Buckets::reversed(function.temps, &scan.found), banks, fixed, values, end }
     }
 }
 
 /// The spans as they are found, from the last to the first.
 struct Scan {
-    found: Vec<(Temp, Span)>,
+    found: Vec<(u32, Span)>,
     latest: Vec<u32>,
 }
 
 impl Scan {
+    #[inline]
     fn add(&mut self, temp: Temp, span: Span) {
         match self.found.get_mut(self.latest[temp.index()] as usize) {
             Some((_, next)) if (next.start, next.value) == (span.end, span.value) => next.start = span.start,
             _ => {
                 self.latest[temp.index()] = self.found.len() as u32;
-                self.found.push((temp, span));
+                self.found.push((temp.index() as u32, span));
             }
         }
     }

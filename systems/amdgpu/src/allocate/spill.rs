@@ -20,11 +20,15 @@ fn pressure(ranges: &Ranges, bank: Bank, spans: impl Iterator<Item = Span>) -> V
     let fixed = ranges.fixed.iter().filter(|(registers, _)| registers.start.bank() == bank);
     let fixed =
         fixed.map(|(registers, range)| (range.start, range.end, i32::from(registers.end.0 - registers.start.0)));
-    for (start, end, count) in spans.map(|span| (span.start, span.end, 1)).chain(fixed) {
+    spans.map(|span| (span.start, span.end, 1)).chain(fixed).for_each(|(start, end, count)| {
         pressure[start as usize] += count;
         pressure[end as usize] -= count;
+    });
+    let mut sum = 0;
+    for count in &mut pressure {
+        sum += *count;
+        *count = sum;
     }
-    (1..pressure.len()).for_each(|at| pressure[at] += pressure[at - 1]);
     pressure
 }
 
@@ -34,15 +38,14 @@ fn spans(web: &Group) -> impl Iterator<Item = Span> {
 
 /// Spills words of a bank wherever more than `target` are live, and says whether it has spilled any.
 pub fn relieve(function: &mut Function, ranges: &Ranges, bank: Bank, target: usize) -> bool {
-    let mut is_own = vec![false; function.temps];
-    function.insts().flat_map(Inst::defined_temps).for_each(|temp| is_own[temp.index()] = temp.bank() == bank);
-    let own = (0..function.temps).filter(|&index| is_own[index]).flat_map(|index| ranges.spans(index));
+    let own =
+        (0..function.temps).filter(|&index| ranges.banks[index] == Some(bank)).flat_map(|index| &ranges.spans[index]);
     let is_crowded = |count: i32| count > target as i32;
     if !pressure(ranges, bank, own.copied()).into_iter().any(is_crowded) {
         return false;
     }
 
-    let mut is_free = is_own;
+    let mut is_free: Vec<_> = ranges.banks.iter().map(|&own| own == Some(bank)).collect();
     for inst in function.insts().filter(|inst| matches!(inst.op, Opcode::p_spill | Opcode::p_reload)) {
         inst.defined_temps().chain(inst.used_temps()).for_each(|temp| is_free[temp.index()] = false);
     }

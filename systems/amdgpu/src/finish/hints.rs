@@ -1,10 +1,9 @@
 //! Hints that change only the speed: `s_clause` keeps a run of loads together, and `s_delay_alu` lets other waves
 //! issue while a result is on its way.
 
-use super::{Insertions, insert};
 use crate::isa::Opcode::*;
 use crate::isa::{Format, Reg, Segment, Traits};
-use crate::mir::{Function, Inst, bundles};
+use crate::mir::{Function, Insertions, Inst, bundles};
 
 const MAX_CLAUSE: usize = 32;
 /// The numbers of `VALU_DEP_1`, `TRANS32_DEP_1` and `SALU_CYCLE_1`, and how many instructions back each kind reaches.
@@ -62,7 +61,7 @@ pub fn add_hints(function: &mut Function) {
             results.filter(|reg| reg.is_allocatable()).for_each(|reg| writers[reg.index()] = (unit, counts[unit]));
             issued += 1;
         }
-        insert(&mut block.insts, hints);
+        block.insert(hints);
     }
 }
 

@@ -18,10 +18,7 @@ pub use layout::lay_out;
 pub use shrink::shrink;
 pub use waits::insert_waits;
 
-use crate::mir::{Function, Inst};
-
-/// The instructions to put into a block, each with the place that it goes before, in order.
-type Insertions = Vec<(usize, Inst)>;
+use crate::mir::{Function, Insertions, Inst};
 
 /// Carries a state along the wave's graph until it is stable, and makes the insertions of each block's last visit.
 /// `join` adds its second argument to its first, and says whether that has changed.
@@ -50,18 +47,5 @@ fn insert_along_flow<S: Clone>(
         }
         id = next;
     }
-    function.blocks.iter_mut().zip(insertions).for_each(|(block, insertions)| insert(&mut block.insts, insertions));
-}
-
-fn insert(insts: &mut Vec<Inst>, insertions: Insertions) {
-    if insertions.is_empty() {
-        return;
-    }
-    let (room, mut done) = (Vec::with_capacity(insts.len() + insertions.len()), 0);
-    let mut old = std::mem::replace(insts, room).into_iter();
-    for (place, inst) in insertions {
-        insts.extend(old.by_ref().take(place - std::mem::replace(&mut done, place)));
-        insts.push(inst);
-    }
-    insts.extend(old);
+    function.blocks.iter_mut().zip(insertions).for_each(|(block, insertions)| block.insert(insertions));
 }

@@ -5,7 +5,7 @@
 
 use crate::isa::Opcode::*;
 use crate::isa::{Format, Reg, Slot, Traits};
-use crate::mir::{Function, Inst, Temp, Word};
+use crate::mir::{Function, Insertions, Inst, Temp, Word};
 
 /// The temporary that stands for the SCC which an instruction sets.
 fn condition_of(inst: &Inst) -> Option<Temp> {
@@ -65,15 +65,14 @@ pub fn place_conditions(function: &mut Function) {
             out.extend((inst.op != p_test).then_some(inst));
         }
     });
-    function.rewrite(|_, _, insts, out| {
-        for mut inst in insts {
-            let condition = condition_of(&inst);
-            inst.defs.last_mut().filter(|_| condition.is_some()).into_iter().for_each(|def| *def = Word::SCC);
-            out.push(inst);
-            let needed = condition.filter(|temp| mask_uses[temp.index()] > 0);
-            out.extend(
-                needed.map(|temp| Inst::new(s_cselect_b32, &[Word::Temp(temp)], &[Word::ONES, Word::ZERO, Word::SCC])),
-            );
+    for block in &mut function.blocks {
+        let mut masks = Insertions::new();
+        for (place, inst) in block.insts.iter_mut().enumerate() {
+            let Some(temp) = condition_of(inst) else { continue };
+            inst.defs.last_mut().into_iter().for_each(|def| *def = Word::SCC);
+            let mask = || Inst::new(s_cselect_b32, &[Word::Temp(temp)], &[Word::ONES, Word::ZERO, Word::SCC]);
+            masks.extend((mask_uses[temp.index()] > 0).then(|| (place + 1, mask())));
         }
-    });
+        block.insert(masks);
+    }
 }

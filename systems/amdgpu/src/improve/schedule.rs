@@ -25,9 +25,12 @@ type Pressure = [u32; 2];
 
 pub fn schedule(ir: &Ir, facts: Rdna3, aliases: &mut Aliases, function: &mut Function) {
     aliases.enter(function.func);
-    let (mut is_live, uses) = (vec![usize::MAX; function.temps], function.use_counts());
-    let blocks = function.blocks.iter().zip(live_out(function)).enumerate();
-    let pressures: Vec<_> = blocks.map(|(id, (block, live))| pressure(block, id, &live, &mut is_live)).collect();
+    if !function.insts().any(|inst| inst.op.is(Traits::LOADS)) {
+        return;
+    }
+    let (mut is_live, uses, live) = (vec![u32::MAX; function.temps], function.use_counts(), live_out(function));
+    let blocks = (0..).zip(&function.blocks);
+    let pressures: Vec<_> = blocks.map(|(id, block)| pressure(block, id, &live[id as usize], &mut is_live)).collect();
     let peak = pressures.iter().flatten().map(|pressure| pressure[1]).max().unwrap_or(0);
     let waves = facts.waves_with(peak + 2).min(ir.target().chip.unit.map_or(1, |unit| unit.waves_per_simd));
     let ceiling = facts.vgprs_for(waves).min(function.vgpr_limit as u32) - 4;
@@ -39,16 +42,20 @@ pub fn schedule(ir: &Ir, facts: Rdna3, aliases: &mut Aliases, function: &mut Fun
             let mut plan = Plan { insts: &block.insts, id, homes: &mut homes, uses: &uses, pressure, budget, places };
             plan.move_loads(ir, aliases);
             let mut places = plan.places.into_iter();
-            block.insts.sort_by_cached_key(|_| places.next());
+            if !places.as_slice().is_sorted() {
+                block
+                    .insts
+                    .sort_by_cached_key(|_| places.next().map(|(place, rank)| (place as u64) << 8 | u64::from(rank)));
+            }
         }
     }
 }
 
 /// The pressure at each instruction.
-fn pressure(block: &Block, id: usize, live_out: &[Temp], live_in: &mut [usize]) -> Vec<Pressure> {
+fn pressure(block: &Block, id: u32, live_out: &[Temp], live_in: &mut [u32]) -> Vec<Pressure> {
     let (mut all, mut now) = (vec![[0; 2]; block.insts.len()], [0; 2]);
     let mut set = |temp: Temp, now: &mut Pressure, is_live: bool| {
-        let was_live = std::mem::replace(&mut live_in[temp.index()], if is_live { id } else { usize::MAX }) == id;
+        let was_live = std::mem::replace(&mut live_in[temp.index()], if is_live { id } else { u32::MAX }) == id;
         now[temp.bank() as usize] = now[temp.bank() as usize] + u32::from(is_live) - u32::from(was_live);
     };
     live_out.iter().for_each(|&temp| set(temp, &mut now, true));

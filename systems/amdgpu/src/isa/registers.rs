@@ -1,5 +1,6 @@
 //! The registers, and what this back end keeps in some of them.
 
+use std::array;
 use std::ops::{BitOr, BitOrAssign, Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,41 +72,44 @@ impl Reg {
 
 /// A set of the numbers of one bank's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RegSet([u128; 2]);
+pub struct RegSet([u64; 4]);
 
 impl RegSet {
     #[inline]
     pub fn of(number: usize) -> Self {
         let mut set = Self::default();
-        set.0[number / 128] = 1 << (number % 128);
+        set.0[number / 64] = 1 << (number % 64);
         set
     }
 
     pub fn range(numbers: Range<usize>) -> Self {
-        numbers.fold(Self::default(), |set, number| set | Self::of(number))
+        let from = |first: usize, word: usize| u64::MAX.unbounded_shl(first.saturating_sub(64 * word) as u32);
+        Self(array::from_fn(|word| from(numbers.start, word) & !from(numbers.end, word)))
     }
 
     #[inline]
     pub fn contains(self, number: usize) -> bool {
-        self.0[number / 128] >> (number % 128) & 1 == 1
+        self.0[number / 64] >> (number % 64) & 1 == 1
     }
 
-    /// The numbers that are `places` below a member, or below the end of the bank.
+    /// The numbers that are `places` below a member, or below the end of the bank. It is less than 64.
     #[inline]
     pub fn lowered(self, places: usize) -> Self {
-        let [low, high] = self.0;
-        if places == 0 { self } else { Self([low >> places | high << (128 - places), !(!high >> places)]) }
+        if places == 0 {
+            return self;
+        }
+        Self(array::from_fn(|word| self.0[word] >> places | self.0.get(word + 1).unwrap_or(&!0) << (64 - places)))
     }
 
     /// The numbers that are not members, in order.
     #[inline]
     pub fn gaps(self) -> impl Iterator<Item = usize> {
-        let mut free = self.0.map(|half| !half);
+        let mut free = self.0.map(|word| !word);
         std::iter::from_fn(move || {
-            let half = free.iter().position(|&half| half != 0)?;
-            let bit = free[half].trailing_zeros() as usize;
-            free[half] &= free[half] - 1;
-            Some(128 * half + bit)
+            let word = free.iter().position(|&word| word != 0)?;
+            let bit = free[word].trailing_zeros() as usize;
+            free[word] &= free[word] - 1;
+            Some(64 * word + bit)
         })
     }
 }
@@ -115,7 +119,7 @@ impl BitOr for RegSet {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+        Self(array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 

@@ -11,6 +11,8 @@ use crate::isa::{Bank, Opcode};
 /// A block's place in its function.
 pub type BlockId = usize;
 pub type BlockList = SmallVec<[BlockId; 2]>;
+/// The instructions to put into a block, each with the place that it goes before, in order.
+pub type Insertions = Vec<(usize, Inst)>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -124,6 +126,16 @@ impl Exit {
 }
 
 impl Block {
+    /// Moves each instruction at most once, and those before the first insertion not at all.
+    pub fn insert(&mut self, insertions: Insertions) {
+        let mut unmoved = self.insts.len();
+        self.insts.resize_with(unmoved + insertions.len(), || Inst::control(Opcode::p_undefined, 0));
+        for (earlier, (place, inst)) in insertions.into_iter().enumerate().rev() {
+            (place..unmoved).rev().for_each(|old| self.insts.swap(old, old + earlier + 1));
+            (self.insts[place + earlier], unmoved) = (inst, place);
+        }
+    }
+
     /// Its successors in the graph that a bank follows.
     #[inline]
     pub fn succs(&self, bank: Bank) -> &[BlockId] {
@@ -171,10 +183,10 @@ impl Function {
     pub fn rewrite(&mut self, mut work: impl FnMut(&mut Self, BlockId, std::vec::Drain<Inst>, &mut Vec<Inst>)) {
         let mut spare = Vec::new();
         for id in 0..self.blocks.len() {
-            let mut old = std::mem::take(&mut self.blocks[id].insts);
-            spare.reserve(old.len());
-            work(self, id, old.drain(..), &mut spare);
-            self.blocks[id].insts = std::mem::replace(&mut spare, old);
+            let mut own = std::mem::take(&mut self.blocks[id].insts);
+            spare.append(&mut own);
+            work(self, id, spare.drain(..), &mut own);
+            self.blocks[id].insts = own;
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 use wavekiln_engine::Value;
-use wavekiln_engine::store::Row;
+use wavekiln_engine::store::Handle;
 
 use crate::isa::{Bank, Condition, Constant, Format, Opcode, Reg, Segment, Slot, Traits, Transfer};
 
@@ -186,6 +186,15 @@ pub struct Inst {
     pub original: u32,
 }
 
+/// The same as `SmallVec::from_slice`, without a call to copy a few words.
+#[inline]
+pub fn list_of<const N: usize>(words: &[Word]) -> SmallVec<[Word; N]> {
+    if words.len() > N {
+        return SmallVec::from_slice(words);
+    }
+    SmallVec::from_buf_and_len(std::array::from_fn(|nth| words.get(nth).copied().unwrap_or_default()), words.len())
+}
+
 impl Inst {
     /// An instruction whose sources are as wide as its row says.
     #[inline]
@@ -193,7 +202,7 @@ impl Inst {
         let mut widths = [0; 4];
         widths.iter_mut().zip(op.row().uses).for_each(|(width, slot)| *width = slot.width() as u8);
         let (modifiers, access) = Default::default();
-        let (defs, uses) = (SmallVec::from_slice(defs), SmallVec::from_slice(uses));
+        let (defs, uses) = (list_of(defs), list_of(uses));
         Self { op, defs, uses, widths, modifiers, access, is_dual: false, original: 0 }
     }
 
@@ -231,7 +240,8 @@ impl Inst {
     /// Where a source lies in `uses`.
     #[inline]
     pub fn span(&self, source: usize) -> Range<usize> {
-        let start: usize = self.widths[..source].iter().map(|&width| usize::from(width)).sum();
+        let [a, b, c, _] = self.widths.map(usize::from);
+        let start = [0, a, a + b, a + b + c][source];
         start..start + usize::from(self.widths[source])
     }
 
@@ -243,7 +253,12 @@ impl Inst {
     /// Each source's slot and words.
     #[inline]
     pub fn sources(&self) -> impl Iterator<Item = (Slot, &[Word])> {
-        self.op.row().uses.iter().enumerate().map(|(index, &slot)| (slot, self.source(index)))
+        let mut rest = &*self.uses;
+        self.op.row().uses.iter().zip(self.widths).map(move |(&slot, width)| {
+            let words;
+            (words, rest) = rest.split_at(width.into());
+            (slot, words)
+        })
     }
 
     /// The words of its first result. A carry, or what a call gives, comes after them.
@@ -265,6 +280,7 @@ impl Inst {
 
     /// The literal that follows it, once its operands are legal.
     pub fn literal(&self) -> Option<u32> {
+        self.uses.iter().find(|word| word.bits().is_some())?;
         self.sources().find_map(|(slot, words)| Constant::of(constant_bits(words)?, slot)?.literal())
     }
 

@@ -1,62 +1,91 @@
 //! Which temporaries outlive each block. Each is traced back from its uses, so the cost is the size of the answer.
 
-use super::{BlockId, Function, Temp};
+use super::{Buckets, Function, Temp};
 use crate::isa::Bank;
 
-/// What a block does with a temporary. Definitions sort first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What a block does with a temporary.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Event {
     Defines,
     NeedsAtStart,
     NeedsAtEnd,
 }
 
-/// For each block, the temporaries that are live at its end. They may have several definitions.
-pub fn live_out(function: &Function) -> Vec<Vec<Temp>> {
-    let count = function.blocks.len();
-    let mut live = vec![Vec::new(); count];
-    let preds = [Bank::Scalar, Bank::Vector].map(|bank| function.preds(bank));
-    // Each block's mark is the last temporary that it was found to define, or to hold at its start.
-    let (mut defines, mut holds) = (vec![None; count], vec![None; count]);
-    let mut work = Vec::new();
-    for (temp, event, block) in events(function) {
-        match event {
-            Event::Defines => defines[block] = Some(temp),
-            _ => work.push((event, block)),
-        }
-        while let Some((event, block)) = work.pop() {
-            if event == Event::NeedsAtEnd && live[block].last() != Some(&temp) {
-                live[block].push(temp);
-                work.extend((defines[block] != Some(temp)).then_some((Event::NeedsAtStart, block)));
-            } else if event == Event::NeedsAtStart && holds[block].replace(temp) != Some(temp) {
-                work.extend(preds[temp.bank() as usize][block].iter().map(|&pred| (Event::NeedsAtEnd, pred)));
-            }
-        }
-    }
-    live
+/// For one block, the last temporary that it was found to define, to hold at its start, and to hold at its end.
+#[derive(Clone, Copy)]
+struct Marks {
+    defines: u32,
+    at_start: u32,
+    at_end: u32,
 }
 
-/// The events of the temporaries that cross an edge, sorted.
-fn events(function: &Function) -> Vec<(Temp, Event, BlockId)> {
-    let (mut events, mut definitions) = (Vec::new(), Vec::with_capacity(function.temps));
-    let (mut seen_in, mut crosses) = (vec![usize::MAX; function.temps], vec![false; function.temps]);
-    for (id, block) in function.blocks.iter().enumerate() {
-        for phi in &block.phis {
-            seen_in[phi.def.index()] = id;
-            definitions.push((phi.def, Event::Defines, id));
-            events.extend(phi.inputs.iter().filter_map(|&(pred, word)| Some((word.temp()?, Event::NeedsAtEnd, pred))));
+/// For each block, the temporaries that are live at its end. They may have several definitions.
+pub fn live_out(function: &Function) -> Buckets<Temp> {
+    let (count, mut live) = (function.blocks.len(), Vec::new());
+    if count == 1 && function.blocks[0].exit.targets().is_empty() {
+        return Buckets::reversed(count, &live);
+    }
+    let preds = [Bank::Scalar, Bank::Vector].map(|bank| function.preds(bank));
+    let mut marks = vec![Marks { defines: u32::MAX, at_start: u32::MAX, at_end: u32::MAX }; count];
+    let ((crossing, events), mut work) = (events(function), Vec::new());
+    for (number, temp) in (0..).zip(crossing) {
+        let preds = &preds[temp.bank() as usize];
+        for &(event, block) in &events[number as usize] {
+            match event {
+                Event::Defines => marks[block as usize].defines = number,
+                Event::NeedsAtEnd => work.push(block as usize),
+                Event::NeedsAtStart => {
+                    marks[block as usize].at_start = number;
+                    preds[block as usize].iter().for_each(|&pred| work.push(pred));
+                }
+            }
         }
-        for inst in &block.insts {
-            let is_new = |temp: &Temp| std::mem::replace(&mut seen_in[temp.index()], id) != id;
-            events.extend(inst.used_temps().filter(is_new).map(|temp| (temp, Event::NeedsAtStart, id)));
-            for temp in inst.defined_temps() {
-                seen_in[temp.index()] = id;
-                definitions.push((temp, Event::Defines, id));
+        // These blocks hold it at their end.
+        while let Some(block) = work.pop() {
+            let marks = &mut marks[block];
+            if std::mem::replace(&mut marks.at_end, number) != number {
+                live.push((block as u32, temp));
+                if marks.defines != number && marks.at_start != number {
+                    preds[block].iter().for_each(|&pred| work.push(pred));
+                }
             }
         }
     }
-    events.iter().for_each(|event| crosses[event.0.index()] = true);
-    events.extend(definitions.into_iter().filter(|event| crosses[event.0.index()]));
-    events.sort_unstable();
-    events
+    Buckets::reversed(count, &live)
+}
+
+/// The temporaries that cross an edge, and the events of each with their blocks.
+fn events(function: &Function) -> (Vec<Temp>, Buckets<(Event, u32)>) {
+    let (mut needs, mut definitions) = (Vec::new(), Vec::with_capacity(function.temps));
+    let mut seen_in = vec![u32::MAX; function.temps];
+    for (id, block) in (0..).zip(&function.blocks) {
+        for phi in &block.phis {
+            seen_in[phi.def.index()] = id;
+            definitions.push((phi.def, id));
+            needs.extend(phi.inputs.iter().filter_map(|it| Some((it.1.temp()?, (Event::NeedsAtEnd, it.0 as u32)))));
+        }
+        for inst in &block.insts {
+            for temp in inst.used_temps().filter(|temp| std::mem::replace(&mut seen_in[temp.index()], id) != id) {
+                needs.push((temp, (Event::NeedsAtStart, id)));
+            }
+            for temp in inst.defined_temps() {
+                seen_in[temp.index()] = id;
+                definitions.push((temp, id));
+            }
+        }
+    }
+    let (mut crossing, mut numbers) = (Vec::new(), seen_in);
+    numbers.fill(u32::MAX);
+    let mut number_of = |temp: Temp| {
+        if numbers[temp.index()] == u32::MAX {
+            numbers[temp.index()] = crossing.len() as u32;
+            crossing.push(temp);
+        }
+        numbers[temp.index()]
+    };
+    let mut events: Vec<_> = needs.into_iter().map(|(temp, event)| (number_of(temp), event)).collect();
+    let definitions = definitions.into_iter().map(|(temp, id)| (numbers[temp.index()], (Event::Defines, id)));
+    events.extend(definitions.filter(|event| event.0 != u32::MAX));
+    let events = Buckets::reversed(crossing.len(), &events);
+    (crossing, events)
 }

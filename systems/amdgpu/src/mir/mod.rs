@@ -1,11 +1,13 @@
 //! Machine code, from selection to encoding. It is in SSA form until registers are allocated.
 
+mod buckets;
 mod function;
 mod inst;
 mod liveness;
 mod program;
 
-pub use function::{Block, BlockId, Exit, Function, Phi, Test};
-pub use inst::{Access, Inst, Modifiers, Policy, Temp, Word, Words, bundles, constant_bits};
+pub use buckets::Buckets;
+pub use function::{Block, BlockId, Exit, Function, Insertions, Phi, Test};
+pub use inst::{Access, Inst, Modifiers, Policy, Temp, Word, Words, bundles, constant_bits, list_of};
 pub use liveness::live_out;
 pub use program::{Argument, Data, Inputs, Kernel, Pointer, Program, Symbol};

@@ -207,6 +207,7 @@ impl Selector<'_> {
                 self.settle(phi, self.checked_type(phi).map(drop))?;
             }
             self.begin(block);
+            self.b.reserve(ir.body(block).len() * 3 / 2 + 2);
             if block == ir.entry(self.func) {
                 let entered = match self.kernel {
                     Some(kernel) => self.enter_kernel(kernel),
@@ -223,6 +224,7 @@ impl Selector<'_> {
     }
 
     /// The error for a value, if there is no code for it or something was refused on the way.
+    #[inline]
     fn settle(&self, value: Value, outcome: Option<()>) -> Result<(), Diagnostic> {
         let (ir, Some(what)) =
             (self.ir, self.refused.take().or_else(|| outcome.is_none().then(|| self.describe(value))))

@@ -6,7 +6,7 @@ use wavekiln_engine::{AddressSpace, Float, Op, Type, TypeKind, Value};
 use super::Selector;
 use super::builder::{Packer, Real, Reals, Sign, pair_of};
 use crate::mir::Word::{self, Const};
-use crate::mir::Words;
+use crate::mir::{Words, list_of};
 
 /// The most words that one value may have.
 pub const MAX_WORDS: usize = 1 << 14;
@@ -54,6 +54,7 @@ impl<'a> Selector<'a> {
     pub fn count(&self, ty: Type) -> usize {
         let types = self.ir.types();
         let count = match types.kind(ty) {
+            TypeKind::Int { .. } | TypeKind::Float(_) | TypeKind::Pointer(_) => self.bits(ty).div_ceil(32) as usize,
             TypeKind::Struct(_) => types.kind(ty).parts().map(|part| self.count(part)).sum(),
             kind => match kind.parts().next().zip(types.part_count(ty)) {
                 Some((part, count)) => self.count(part).saturating_mul(count as usize),
@@ -91,14 +92,16 @@ impl<'a> Selector<'a> {
     pub fn define(&mut self, value: Value, words: &[Word]) {
         let tables = &mut *self.tables;
         tables.spans.insert(value, (tables.words.len() as u32, words.len() as u32));
-        tables.words.extend_from_slice(words);
+        words.iter().for_each(|&word| tables.words.push(word));
     }
 
     pub fn words(&self, value: Value) -> Words {
-        match (self.tables.spans.get(value), self.tables.places.get(value)) {
-            (Some((start, count)), _) => Words::from_slice(&self.tables.words[start as usize..][..count as usize]),
-            (_, Some(place)) => self.pointer(place, self.bits(self.ir.ty(value))),
-            _ => self.constant(value),
+        if let Some((start, count)) = self.tables.spans.get(value) {
+            return list_of(&self.tables.words[start as usize..][..count as usize]);
+        }
+        match self.tables.places.get(value) {
+            Some(place) => self.pointer(place, self.bits(self.ir.ty(value))),
+            None => self.constant(value),
         }
     }
 
@@ -202,6 +205,11 @@ impl<'a> Selector<'a> {
     /// Works lane by lane on up to four operands. One that is no vector serves every lane.
     pub fn each_lane(&self, operands: &[Value], mut work: impl FnMut([&[Word]; 4]) -> Option<Words>) -> Option<Words> {
         let lanes = |&value: &Value| self.ir.types().lanes(self.ir.ty(value)).unwrap_or(1) as usize;
+        if let [a, b] = *operands
+            && [a, b].iter().all(|value| lanes(value) == 1)
+        {
+            return work([&self.words(a), &self.words(b), &[], &[]]);
+        }
         let sources: SmallVec<[_; 4]> = operands.iter().map(|value| (self.words(*value), lanes(value))).collect();
         let mut result = Words::new();
         for lane in 0..sources.iter().map(|source| source.1).max().unwrap_or(1) {

@@ -3,7 +3,7 @@
 use wavekiln_engine::{Detail, Flags, Func, Intrinsic, Ir, Op, SideTable, Value};
 
 use super::buffers::BufferOperands;
-use super::objects::{MAX_STEPS, ancestry, is_restrict, object_of};
+use super::objects::{is_restrict, object_of, trace};
 
 /// What an instruction does with a pointer among its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,13 +69,18 @@ impl Escapes {
         let may_pass_on = |&inst: &Value| ir.op(inst) != Op::Load && !ir.op(inst).form().takes_only_numbers();
         for inst in ir.insts(func).filter(may_pass_on) {
             // A pointer derived from this one would no longer be traced to its object.
-            ancestry(ir, inst).nth(MAX_STEPS).inspect(|&root| _ = self.0.mark(root));
+            if let Err(last) = trace(ir, inst) {
+                self.0.mark(last);
+            }
             if ir.op(inst) == Op::Access {
                 continue;
             }
             for (index, &operand) in ir.operands(inst).iter().enumerate().skip(usize::from(ir.op(inst) == Op::Store)) {
-                let root = object_of(ir, operand);
-                if is_tracked(ir, root) && matches!(Usage::of(ir, inst, index), Usage::Merges | Usage::Captures) {
+                if ir.space(operand).is_some()
+                    && let root = object_of(ir, operand)
+                    && is_tracked(ir, root)
+                    && matches!(Usage::of(ir, inst, index), Usage::Merges | Usage::Captures)
+                {
                     self.0.mark(root);
                 }
             }

@@ -17,7 +17,7 @@ use escapes::Escapes;
 pub use escapes::Usage;
 pub(crate) use objects::is_from_host;
 pub use objects::{object_of, objects_of};
-pub use region::{Mode, Region};
+pub use region::{Mode, Region, points_at_constant};
 
 /// Whether two regions share a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,24 +7,35 @@ use wavekiln_engine::{Detail, Flags, Intrinsic, Ir, Op, Role, Value};
 const MAX_SEEN: usize = 16;
 
 /// How many steps [`object_of`] takes back from a pointer.
-pub(super) const MAX_STEPS: usize = 64;
+const MAX_STEPS: usize = 64;
 
-/// A pointer, then each that it is derived from by an access path, a cast, a mask or the making of a buffer.
+/// The pointer that this one is derived from by an access path, a cast, a mask or the making of a buffer.
 #[inline]
-pub(super) fn ancestry(ir: &Ir, pointer: Value) -> impl Iterator<Item = Value> {
-    std::iter::successors(Some(ir.resolve(pointer)), |&pointer| match ir.op(pointer) {
+fn parent_of(ir: &Ir, pointer: Value) -> Option<Value> {
+    match ir.op(pointer) {
         Op::Access | Op::SpaceCast | Op::Copy => Some(ir.operand(pointer, 0)),
         Op::Call if matches!(ir.intrinsic(pointer)?, Intrinsic::MakeBuffer | Intrinsic::MaskPointer) => {
             Some(ir.operand(pointer, 1))
         }
         _ => None,
-    })
+    }
+}
+
+/// What a pointer is derived from, or else the pointer at which the search gave up.
+#[inline]
+pub(super) fn trace(ir: &Ir, pointer: Value) -> Result<Value, Value> {
+    let mut pointer = ir.resolve(pointer);
+    for _ in 0..MAX_STEPS {
+        let Some(parent) = parent_of(ir, pointer) else { return Ok(pointer) };
+        pointer = parent;
+    }
+    Err(pointer)
 }
 
 /// What a pointer is derived from. Past `MAX_STEPS` that is just another pointer, of which nothing is known.
 #[inline]
 pub fn object_of(ir: &Ir, pointer: Value) -> Value {
-    ancestry(ir, pointer).take(MAX_STEPS + 1).last().unwrap_or(pointer)
+    trace(ir, pointer).unwrap_or_else(|last| last)
 }
 
 /// The same through phis and selects too; `None` if there are too many.

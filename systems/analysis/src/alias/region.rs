@@ -45,8 +45,7 @@ impl Region {
     pub fn at(ir: &Ir, pointer: Value, size: Option<u64>) -> Self {
         let address = ir.address(pointer);
         let root = object_of(ir, address.base);
-        let mut spaces = [root, pointer].into_iter().filter_map(|pointer| ir.space(pointer));
-        let space = spaces.find(|&space| space != AddressSpace::Generic).unwrap_or(AddressSpace::Generic);
+        let space = narrowest_space(ir, root, pointer);
         let is_bounds_checked = ir.space(pointer).is_none_or(AddressSpace::is_bounds_checked);
         Self { pointer, address, record: None, size, root, space, is_bounds_checked, mode: Mode::Any, scopes: None }
     }
@@ -94,9 +93,7 @@ impl Region {
     /// Whether nothing writes it during a dispatch.
     #[inline]
     pub fn is_constant(&self, ir: &Ir) -> bool {
-        self.mode == Mode::InvariantRead
-            || self.space.is_constant()
-            || matches!(ir.op(self.root), Op::Global | Op::Param) && ir.flags(self.root).contains(Flags::INVARIANT)
+        self.mode == Mode::InvariantRead || is_constant(ir, self.root, self.space)
     }
 
     fn counted(ir: &Ir, inst: Value, index: usize) -> Self {
@@ -117,6 +114,23 @@ impl Region {
         };
         Self { mode, ..self.seen_by(ir, access) }
     }
+}
+
+#[inline]
+fn narrowest_space(ir: &Ir, root: Value, pointer: Value) -> AddressSpace {
+    let narrow = |pointer| ir.space(pointer).filter(|&space| space != AddressSpace::Generic);
+    narrow(root).or_else(|| narrow(pointer)).unwrap_or(AddressSpace::Generic)
+}
+
+#[inline]
+fn is_constant(ir: &Ir, root: Value, space: AddressSpace) -> bool {
+    space.is_constant() || matches!(ir.op(root), Op::Global | Op::Param) && ir.flags(root).contains(Flags::INVARIANT)
+}
+
+/// Whether nothing writes what a pointer points at during a dispatch. It spares the cost of a [`Region`].
+pub fn points_at_constant(ir: &Ir, pointer: Value) -> bool {
+    let root = object_of(ir, pointer);
+    is_constant(ir, root, narrowest_space(ir, root, pointer))
 }
 
 /// Whether an access may also show or publish other lanes' writes elsewhere.

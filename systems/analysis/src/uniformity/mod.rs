@@ -21,7 +21,7 @@ use joins::{Joins, Meeting};
 
 /// Computes what [`Divergence`] reads.
 pub const UNIFORMITY: Pass =
-    Pass::analysis(UNIFORMITY_NAME, "find what differs between lanes", Keeps::all(), || system(find_uniformity))
+    Pass::analysis(UNIFORMITY_NAME, "find what differs between lanes", Keeps::UNIFORMITY, || system(find_uniformity))
         .needs(&[CYCLES, CALL_GRAPH]);
 
 #[derive(Default)]
@@ -116,13 +116,17 @@ impl Spread<'_, '_, '_> {
         }
     }
 
+    #[inline]
     fn mark(&mut self, inst: Value, reason: Uniformity) {
         let ir = self.ir;
+        if self.divergence.divergent_at_def(inst) {
+            return;
+        }
         let can_diverge = match ir.op(inst) {
             Op::Branch | Op::Switch => !ir.flags(inst).contains(Flags::UNIFORM),
             _ => ir.ty(inst) != ir.types().void && ir.uniformity_class(inst) != UniformityClass::Uniform,
         };
-        if can_diverge && !self.divergence.divergent_at_def(inst) {
+        if can_diverge {
             self.divergence.values[inst] = reason;
             self.scratch.work.push(inst);
         }

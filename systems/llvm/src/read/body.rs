@@ -56,9 +56,22 @@ impl Reader<'_, '_, '_, '_> {
         let token = self.take();
         let reserve = |reader: &mut Self| Thing::Value(reader.editor.create(Inst { ty, ..Inst::default() }));
         match self.look_up(token, reserve)? {
-            Thing::Value(value) => Ok(value),
+            Thing::Value(value) => {
+                self.shapes.note_local(value);
+                Ok(value)
+            }
             Thing::Block(_) => fail(token.offset, format!("{} is a block, not a value", quote(token))),
         }
+    }
+
+    /// The value with this plain name or number, if it has been defined or used.
+    #[inline]
+    pub(super) fn known_local(&self, name: &str) -> Option<Value> {
+        let id = match name.as_bytes()[0] {
+            b'0'..=b'9' => Id::Number(name.parse().ok()?),
+            _ => Id::Name(self.editor.names().find(name)?),
+        };
+        if let Thing::Value(value) = self.body.locals.get(&id)?.thing { Some(value) } else { None }
     }
 
     /// The block that the next token names.
@@ -199,15 +212,11 @@ impl Reader<'_, '_, '_, '_> {
             self.expect(b'=')?;
         }
         let mut targets = Targets::new();
-        let mut inst = self.instruction(block, &mut targets)?;
-        inst.origin = Origin { offset, ..inst.origin };
-        while self.eat(b',') {
-            self.instruction_attachment(&mut inst)?;
-        }
-        if !self.annotations.is_empty() {
-            inst.notes.annotations = self.editor.records_mut().annotations(&self.annotations);
-            self.annotations.clear();
-        }
+        let mut inst = match self.known_instruction() {
+            Some(inst) => inst,
+            None => self.new_instruction(block, &mut targets)?,
+        };
+        inst.origin.offset = offset;
         if self.body.strict_floats && matches!(inst.op.form(), Form::Float(_) | Form::FloatCompare(_) | Form::Convert) {
             inst.flags |= Flags::STRICT;
         }
@@ -226,6 +235,23 @@ impl Reader<'_, '_, '_, '_> {
             _ => {}
         }
         Ok(op.is_terminator())
+    }
+
+    /// Parses an instruction with its attachments.
+    #[inline(never)]
+    fn new_instruction(&mut self, block: Block, targets: &mut Targets) -> Result<Inst> {
+        let mut inst = self.instruction(block, targets)?;
+        while self.eat(b',') {
+            self.instruction_attachment(&mut inst)?;
+        }
+        if !self.annotations.is_empty() {
+            inst.notes.annotations = self.editor.records_mut().annotations(&self.annotations);
+            self.annotations.clear();
+        }
+        if !self.body.has_tokens {
+            self.learn_shape(&inst);
+        }
+        Ok(inst)
     }
 
     #[inline]

@@ -138,7 +138,7 @@ fn rare_token(text: &str, start: usize) -> (Kind, usize) {
 }
 
 #[inline]
-fn name_end(bytes: &[u8], at: usize) -> usize {
+pub fn name_end(bytes: &[u8], at: usize) -> usize {
     skip_while(bytes, at, is_name_byte)
 }
 

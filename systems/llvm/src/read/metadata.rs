@@ -125,6 +125,7 @@ impl<'t> Reader<'t, '_, '_, '_> {
 
     /// Metadata as the argument of a call.
     pub(super) fn metadata_value(&mut self, ty: Type) -> Result<Value> {
+        self.shapes.spoil();
         let item = self.item()?;
         let record = self.record(Code::MetadataValue, &[item]);
         let detail = Detail::Carried { record, effects: Effects::empty(), class: UniformityClass::Uniform };
@@ -147,6 +148,7 @@ impl<'t> Reader<'t, '_, '_, '_> {
             "dbg" => inst.origin.location = Some(self.location(node, offset)?),
             "invariant.load" if inst.op == Op::Load => inst.flags |= Flags::INVARIANT,
             "llvm.loop" => {
+                self.shapes.spoil();
                 inst.flags |= self.unrolling(node);
                 let home = self.body.func.map(|func| Arg::Weak(self.editor.function_address(func)));
                 let args: SmallVec<[Arg; 2]> = [Arg::Record(node)].into_iter().chain(home).collect();

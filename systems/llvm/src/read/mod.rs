@@ -18,6 +18,7 @@ mod metadata;
 mod numbers;
 mod outline;
 mod scopes;
+mod shapes;
 mod symbols;
 mod target;
 mod tokens;
@@ -61,6 +62,7 @@ struct Reader<'t, 'e, 'w, 's> {
     attachments: FxHashMap<metadata::Attachment<'t>, Record>,
     locations: FxHashMap<Record, Location>,
     body: body::Body,
+    shapes: shapes::Shapes<'t>,
     /// Those of the symbol or the instruction being read.
     annotations: Vec<Record>,
     /// The constant expressions just read. In a function they become instructions.
@@ -122,6 +124,7 @@ impl<'t, 'e, 'w, 's> Reader<'t, 'e, 'w, 's> {
             attachments: Default::default(),
             locations: Default::default(),
             body: Default::default(),
+            shapes: Default::default(),
             annotations: Vec::new(),
             expressions: Vec::new(),
             has_scopes: false,

@@ -26,15 +26,14 @@ fn mark(ir: &Ir, live: &mut SideTable<Value, ()>) {
     live.clear();
     work.retain(|&root| live.mark(root));
     while let Some(value) = work.pop() {
-        let mut reach = |used: &Value| {
-            if ir.block_of(*used).is_none() && live.mark(ir.resolve(*used)) {
-                work.push(ir.resolve(*used));
-            }
+        let mut reach = |used: &[Value]| {
+            let outside = used.iter().filter(|&&used| ir.block_of(used).is_none() && !ir.op(used).is_constant());
+            work.extend(outside.map(|&used| ir.resolve(used)).filter(|&used| live.mark(used)));
         };
         match ir.detail(value) {
-            Detail::Function(func) => ir.insts(func).flat_map(|inst| ir.operands(inst)).for_each(reach),
-            Detail::Global(global) => ir.variable(global).initializer.iter().for_each(reach),
-            _ => ir.operands(value).iter().for_each(&mut reach),
+            Detail::Function(func) => ir.insts(func).for_each(|inst| reach(ir.operands(inst))),
+            Detail::Global(global) => reach(ir.variable(global).initializer.as_slice()),
+            _ => reach(ir.operands(value)),
         }
     }
 }

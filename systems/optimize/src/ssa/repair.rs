@@ -44,7 +44,9 @@ impl Repair {
             for &inst in ir.body(block) {
                 for (index, &operand) in ir.operands(inst).iter().enumerate() {
                     let user = if ir.op(inst) == Op::Phi { ir.preds(block)[index] } else { block };
-                    found |= self.note_use(ir, dominators, operand, user);
+                    if ir.block_of(operand).is_some_and(|home| !dominators.dominates(home, user)) {
+                        found |= self.note_use(ir, dominators, operand, user);
+                    }
                 }
             }
         }
@@ -59,7 +61,6 @@ impl Repair {
     }
 
     /// Gives a value a variable if it has none and does not reach this use, and says whether it did.
-    #[inline]
     fn note_use(&mut self, ir: &Ir, dominators: &Dominators, value: Value, user: Block) -> bool {
         let Some(home) = ir.block_of(value).filter(|&home| !dominators.dominates(home, user)) else { return false };
         if !dominators.is_reachable(user) || self.variables.contains(value) {

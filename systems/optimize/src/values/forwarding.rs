@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use wavekiln_analysis::{Alias, Aliasing, Region};
+use wavekiln_analysis::{Alias, Aliasing, Region, points_at_constant};
 use wavekiln_engine::{AddressSpace, Block, Cycles, Dominators, Effects, Flags, Func, Ir, Op, SideTable, Value};
 
 /// How many writes one question looks at before it gives up.
@@ -120,7 +120,7 @@ impl Memory {
         let known = self.contents.get(pointer).filter(|known| known.block != block)?;
         let is_load = ir.op(known.value) == Op::Load && ir.operands(known.value) == [pointer];
         let is_beside = dominators.parent(known.block) == dominators.parent(block);
-        (is_load && is_beside && Region::at(ir, pointer, None).is_constant(ir)).then_some(known.value)
+        (is_load && is_beside && points_at_constant(ir, pointer)).then_some(known.value)
     }
 
     fn all_spare(&self, ir: &Ir, writes: &[Write], region: &Region) -> bool {

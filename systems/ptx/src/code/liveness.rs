@@ -55,7 +55,8 @@ impl Liveness {
     pub fn find(&mut self, code: &Code) {
         reset(&mut self.facts, code.classes.len(), Facts::default());
         reset(&mut self.is_needed, code.lines.len(), false);
-        reset(&mut self.spans, code.classes.len(), Spans::new());
+        self.spans.clear();
+        self.spans.resize_with(if code.moves.is_empty() { 0 } else { code.classes.len() }, Spans::new);
         reset(&mut self.live_out, code.blocks.len(), usize::MAX);
         self.uses.clear();
         self.edges.clear();

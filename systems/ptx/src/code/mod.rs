@@ -24,6 +24,11 @@ impl Class {
         [1, 16, 32, 64][self as usize]
     }
 
+    /// Its bits, as the end of an opcode spells them.
+    pub fn width(self) -> &'static str {
+        ["1", "16", "32", "64"][self as usize]
+    }
+
     /// Its type in PTX.
     pub fn name(self) -> &'static str {
         ["pred", "b16", "b32", "b64"][self as usize]
@@ -55,8 +60,16 @@ struct Line {
     results: u32,
     /// It is one instruction, and may go if nothing reads its results.
     is_pure: bool,
-    /// How many of the first operands the template has no `$` for.
-    hidden: u32,
+    form: Form,
+}
+
+/// Which operands the template has a `$` for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    All,
+    Sources,
+    /// It is only an opcode, and they follow it as a list.
+    None,
 }
 
 /// What a phi's register is given on an edge.
@@ -131,26 +144,25 @@ impl Code {
     pub fn compute(&mut self, class: Class, opcode: fmt::Arguments, sources: &[Operand]) -> Operand {
         let result = self.register(class);
         self.push(opcode, &[result], sources, true);
-        self.templates.push_str(&" $, $, $, $, $"[..2 + 3 * sources.len()]);
-        self.templates.push(';');
-        self.last_line().template.end = self.templates.len() as u32;
+        self.last_line().form = Form::None;
         result
     }
 
     /// Appends a line whose operands are these results and then these sources.
+    #[inline]
     pub fn push(&mut self, template: fmt::Arguments, results: &[Operand], sources: &[Operand], is_pure: bool) {
         let (text, first) = (self.templates.len() as u32, self.operands.len() as u32);
         self.templates.write_fmt(template).expect("a string takes any text");
-        self.operands.extend_from_slice(results);
-        self.operands.extend_from_slice(sources);
+        results.iter().for_each(|&result| self.operands.push(result));
+        sources.iter().for_each(|&source| self.operands.push(source));
         let (template, operands) = (text..self.templates.len() as u32, first..self.operands.len() as u32);
-        self.lines.push(Line { template, operands, results: results.len() as u32, is_pure, hidden: 0 });
+        self.lines.push(Line { template, operands, results: results.len() as u32, is_pure, form: Form::All });
     }
 
     /// Appends any number of instructions that write these results. They name these operands, results or not.
     pub fn push_text(&mut self, template: fmt::Arguments, results: &[Operand], mentions: &[Operand]) {
         self.push(template, results, mentions, false);
-        self.last_line().hidden = results.len() as u32;
+        self.last_line().form = Form::Sources;
     }
 
     fn last_line(&mut self) -> &mut Line {

@@ -1,11 +1,12 @@
 //! A function's body as text. Registers are numbered as they first appear.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::coalesce::Coalescer;
-use super::{Class, Code, Edge, Exit, Move, Operand};
+use super::{Class, Code, Edge, Exit, Form, Move, Operand};
 use crate::module::Names;
 
 const PREFIXES: [(Class, &str); 4] =
@@ -16,8 +17,8 @@ type Moves = SmallVec<[Move; 8]>;
 #[derive(Default)]
 pub struct Printer {
     coalescer: Coalescer,
-    /// For each register, its number in its class, or 0 before it has one.
-    numbers: Vec<u32>,
+    /// For each register, where the body first names it.
+    spellings: Vec<Range<u32>>,
     body: String,
 }
 
@@ -25,7 +26,7 @@ impl Printer {
     pub fn print(&mut self, code: &mut Code, names: &Names, out: &mut String) {
         code.finish();
         self.coalescer.run(code);
-        self.numbers.clear();
+        self.spellings.clear();
         self.body.clear();
         let mut text = Text { printer: self, code, names, counts: [0; 4] };
         (0..text.code.blocks.len()).for_each(|block| text.block(block));
@@ -57,7 +58,12 @@ impl Text<'_> {
                 let line = &self.code.lines[index];
                 let [template, own] =
                     [&line.template, &line.operands].map(|range| range.start as usize..range.end as usize);
-                self.line(&templates[template], &operands[own][line.hidden as usize..]);
+                let (template, operands) = (&templates[template], &operands[own]);
+                match line.form {
+                    Form::All => self.line(template, operands),
+                    Form::Sources => self.line(template, &operands[line.results as usize..]),
+                    Form::None => self.instruction(template, operands),
+                }
             }
         }
         (self.code.templates, self.code.operands) = (templates, operands);
@@ -137,6 +143,18 @@ impl Text<'_> {
         self.printer.body.push_str(":\n");
     }
 
+    fn instruction(&mut self, opcode: &str, operands: &[Operand]) {
+        self.printer.body.push('\t');
+        self.printer.body.push_str(opcode);
+        for &operand in operands {
+            self.printer.body.push(' ');
+            self.operand(operand);
+            self.printer.body.push(',');
+        }
+        self.printer.body.pop();
+        self.printer.body.push_str(";\n");
+    }
+
     fn line(&mut self, template: &str, operands: &[Operand]) {
         self.printer.body.push('\t');
         let (mut start, mut operands) = (0, operands.iter());
@@ -149,9 +167,10 @@ impl Text<'_> {
         self.printer.body.push('\n');
     }
 
+    #[inline]
     fn operand(&mut self, operand: Operand) {
         let (prefix, number) = match operand {
-            Operand::Register(register) => self.name_of(register as usize),
+            Operand::Register(register) => return self.register(register as usize),
             Operand::Numbered(prefix, number) => (prefix, number.into()),
             Operand::Int(number) => ("", number),
             Operand::Offset(0) => return,
@@ -164,16 +183,21 @@ impl Text<'_> {
         self.printer.body.extend([prefix, itoa::Buffer::new().format(number)]);
     }
 
-    fn name_of(&mut self, register: usize) -> (&'static str, i64) {
+    /// A register's name is spelled when it first appears.
+    #[inline]
+    fn register(&mut self, register: usize) {
         let (root, class) = (self.printer.coalescer.root(register), self.code.classes[register] as usize);
-        let numbers = &mut self.printer.numbers;
-        if root >= numbers.len() {
-            numbers.resize(self.code.classes.len(), 0);
+        let Printer { spellings, body, .. } = &mut *self.printer;
+        if root >= spellings.len() {
+            spellings.resize(self.code.classes.len(), 0..0);
         }
-        if numbers[root] == 0 {
-            self.counts[class] += 1;
-            numbers[root] = self.counts[class];
+        let Range { start, end } = spellings[root];
+        if start < end {
+            return body.extend_from_within(start as usize..end as usize);
         }
-        (PREFIXES[class].1, numbers[root].into())
+        self.counts[class] += 1;
+        let start = body.len() as u32;
+        body.extend([PREFIXES[class].1, itoa::Buffer::new().format(self.counts[class])]);
+        spellings[root] = start..body.len() as u32;
     }
 }

@@ -26,6 +26,7 @@ pub struct Writer {
     names: Names,
     tables: Tables,
     printer: Printer,
+    bodies: String,
     /// The functions that an instruction or an initializer names.
     mentioned: SideTable<Value, ()>,
 }
@@ -38,7 +39,8 @@ impl Writer {
         let annotations = Annotations::of(ir)?;
         let variables = variables::declare(ir, &self.names, &annotations, &mut self.mentioned)?;
         capacity::check(ir)?;
-        let (mut out, mut bodies) = (String::new(), String::new());
+        let (mut out, mut bodies) = (String::new(), std::mem::take(&mut self.bodies));
+        bodies.clear();
         for func in ir.definitions() {
             let mut signature = self.head(ir, func, &mut bodies)?;
             if ir.function(func).role == Role::Kernel {
@@ -59,8 +61,9 @@ impl Writer {
         }
         nvvm::module_assembly(ir).for_each(|line| out.extend([&line, "\n"]));
         let (major, minor, chip) = (version / 10, version % 10, ir.target().chip.name);
-        bodies.insert_str(0, &format!(".version {major}.{minor}\n.target {chip}\n.address_size 64\n{out}{variables}"));
-        Ok(bodies)
+        let start = format!(".version {major}.{minor}\n.target {chip}\n.address_size 64\n");
+        self.bodies = bodies;
+        Ok([&*start, &out, &variables, &self.bodies].concat())
     }
 
     /// Writes a function's linkage, name, result and parameters.

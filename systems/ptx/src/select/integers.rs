@@ -1,7 +1,7 @@
 //! Integers and predicates. An integer narrower than its register is extended where its upper bits would matter.
 
 use wavekiln_engine::op::eval::{Scalar, sign_extend};
-use wavekiln_engine::{Flags, Op, Value};
+use wavekiln_engine::{Flags, Form, Op, Value};
 
 use super::Selector;
 use crate::code::{Class, Operand};
@@ -34,11 +34,15 @@ pub fn working_class(bits: u32) -> Class {
 
 impl Selector<'_, '_, '_> {
     /// An integer of so many bits in a register of another class, or of its own with the rest filled.
+    #[inline]
     pub(super) fn resize(&mut self, operand: Operand, bits: u32, to: Class, fill: Fill) -> Operand {
+        if bits == to.bits() { operand } else { self.convert(operand, bits, to, fill) }
+    }
+
+    fn convert(&mut self, operand: Operand, bits: u32, to: Class, fill: Fill) -> Operand {
         let (own, width, letter) = (class(Scalar::Int(bits)), to.bits(), fill.letter());
         let own_width = own.bits();
         match operand {
-            _ if to == own && bits == width => operand,
             _ if to == Class::Predicate => {
                 let lowest = compute!(self, own, "and.b{own_width}", operand, Operand::Int(1));
                 compute!(self, to, "setp.ne.b{own_width}", lowest, Operand::Int(0))
@@ -79,6 +83,7 @@ impl Selector<'_, '_, '_> {
     }
 
     /// An integer or a pointer, in a register of this class.
+    #[inline]
     pub(super) fn integer_as(&mut self, value: Value, to: Class, fill: Fill) -> Result<Operand> {
         let (operand, bits) = (self.operand(value)?, self.scalar_of(value)?.bits());
         Ok(self.resize(operand, bits, to, fill))
@@ -144,9 +149,12 @@ impl Selector<'_, '_, '_> {
             (_, &[_, second]) => sources[1] = self.integer_as(second, working, fill)?,
             _ => {}
         }
-        let (is_test, sources) = (name.starts_with("setp"), &sources[..ir.operands(inst).len()]);
-        let result =
-            self.code.compute(if is_test { Class::Predicate } else { working }, format_args!("{name}{width}"), sources);
+        let (is_test, sources) = (op.form() == Form::IntCompare, &sources[..ir.operands(inst).len()]);
+        let result = self.code.compute(
+            if is_test { Class::Predicate } else { working },
+            format_args!("{name}{}", working.width()),
+            sources,
+        );
         Ok(match fill {
             _ if is_test => result,
             Fill::Zeros if 1 < bits && bits < width => self.known.note_width(result, bits),

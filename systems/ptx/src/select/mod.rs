@@ -31,7 +31,7 @@ mod memory;
 mod nvvm;
 mod values;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use wavekiln_engine::{Block, Cycles, Diagnostic, Form, Func, Ir, Op, SideTable, Value};
 
 use crate::code::{Code, Operand};
@@ -89,27 +89,33 @@ impl Selector<'_, '_, '_> {
     fn instruction(&mut self, block: Block, inst: Value) -> Result {
         use Op::*;
         let op = self.ir.op(inst);
-        let parts = match op {
-            _ if self.known.has(inst) => return Ok(()),
-            DebugValue | DebugDeclare | LifetimeStart | LifetimeEnd => return Ok(()),
-            _ if op.is_terminator() => return self.terminator(block, inst),
-            Construct | Extract | Insert | Shuffle | Bitcast | Copy | Freeze => self.rearrange(inst)?,
-            Select => smallvec![self.select(inst)?],
-            Alloca => return self.alloca(block, inst),
-            Access => smallvec![self.access(inst)?],
-            SpaceCast => smallvec![self.space_cast(inst)?],
-            Load => self.load(inst)?,
-            Store => return self.store(inst),
-            AtomicUpdate | CompareExchange => self.atomic(inst)?,
-            Fence => return self.fence(inst),
-            Call => self.call(inst)?,
-            Carried => self.inline_assembly(inst)?,
-            FConvert | FToU | FToS | UToF | SToF => smallvec![self.conversion(inst)?],
-            _ if matches!(op.form(), Form::Float(_) | Form::FloatCompare(_)) => smallvec![self.float(inst)?],
-            _ => smallvec![self.integer(inst)?],
-        };
-        self.known.define(inst, &parts);
-        Ok(())
+        match op {
+            _ if self.known.has(inst) => Ok(()),
+            DebugValue | DebugDeclare | LifetimeStart | LifetimeEnd => Ok(()),
+            _ if op.is_terminator() => self.terminator(block, inst),
+            Construct | Extract | Insert | Shuffle | Bitcast | Copy | Freeze => self.parts_by(Self::rearrange, inst),
+            Select => self.scalar_by(Self::select, inst),
+            Alloca => self.alloca(block, inst),
+            Access => self.scalar_by(Self::access, inst),
+            SpaceCast => self.scalar_by(Self::space_cast, inst),
+            Load => self.parts_by(Self::load, inst),
+            Store => self.store(inst),
+            AtomicUpdate | CompareExchange => self.parts_by(Self::atomic, inst),
+            Fence => self.fence(inst),
+            Call => self.parts_by(Self::call, inst),
+            Carried => self.parts_by(Self::inline_assembly, inst),
+            FConvert | FToU | FToS | UToF | SToF => self.scalar_by(Self::conversion, inst),
+            _ if matches!(op.form(), Form::Float(_) | Form::FloatCompare(_)) => self.scalar_by(Self::float, inst),
+            _ => self.scalar_by(Self::integer, inst),
+        }
+    }
+
+    fn parts_by(&mut self, select: impl FnOnce(&mut Self, Value) -> Result<Parts>, inst: Value) -> Result {
+        select(self, inst).map(|parts| self.known.define(inst, &parts))
+    }
+
+    fn scalar_by(&mut self, select: impl FnOnce(&mut Self, Value) -> Result<Operand>, inst: Value) -> Result {
+        select(self, inst).map(|scalar| self.known.define(inst, &[scalar]))
     }
 
     /// The refusal of an operation on these types.

@@ -33,7 +33,9 @@ impl Known {
         self.numbered = 0;
         for inst in ir.insts(func) {
             for &operand in ir.operands(inst) {
-                self.users.insert(operand, (!self.users.contains(operand)).then_some(inst));
+                if self.users.insert(operand, Some(inst)).is_some() {
+                    self.users.insert(operand, None);
+                }
             }
         }
     }
@@ -46,7 +48,7 @@ impl Known {
     #[inline]
     pub fn define(&mut self, value: Value, parts: &[Operand]) {
         self.ranges.insert(value, (self.parts.len() as u32, parts.len() as u32));
-        self.parts.extend_from_slice(parts);
+        parts.iter().for_each(|&part| self.parts.push(part));
     }
 
     #[inline]
@@ -83,6 +85,7 @@ pub fn immediate(scalar: Scalar, bits: u64) -> Operand {
 }
 
 impl Selector<'_, '_, '_> {
+    #[inline]
     pub(super) fn scalar_of(&self, value: Value) -> Result<Scalar> {
         scalar(self.ir, self.ir.ty(value))
     }

@@ -38,7 +38,10 @@ struct Narrowing<'a, 'w, 's> {
 impl Narrowing<'_, '_, '_> {
     fn run(&mut self, func: Func) {
         let ir: &Ir = self.editor;
-        let takes_flat = |&inst: &Value| ir.operands(inst).iter().take(2).any(|&operand| ir.is_flat(operand));
+        let takes_flat = |&inst: &Value| {
+            !ir.op(inst).form().takes_only_numbers()
+                && ir.operands(inst).iter().take(2).any(|&operand| ir.is_flat(operand))
+        };
         let users: Vec<_> = ir.insts(func).filter(takes_flat).collect();
         self.twins.clear();
         users.into_iter().for_each(|inst| self.visit(inst));

@@ -112,7 +112,7 @@ impl Writer<'_, '_, '_> {
     /// Writes entry points, what follows the functions, and the names and decorations of the types that are used.
     pub(super) fn late_directives(&mut self, directives: Vec<Record>) {
         for directive in directives {
-            if !matches!(self.ir.records()[directive].args[0], Arg::Type(ty) if !self.type_ids.contains_key(ty)) {
+            if !matches!(self.ir.records()[directive].args[0], Arg::Type(ty) if !self.type_ids.contains(ty)) {
                 self.directive(directive);
             }
         }

@@ -19,7 +19,6 @@ mod typing;
 
 use bevy_ecs::prelude::*;
 use rustc_hash::FxHashMap;
-use slotmap::SecondaryMap;
 use smallvec::SmallVec;
 use wavekiln_engine::{
     Block, DOMINATORS, Diagnostic, Diagnostics, Dominators, Editor, Keeps, Output, Pass, Place, Record, SideTable,
@@ -43,7 +42,7 @@ struct Scratch {
     sections: Sections,
     values: SideTable<Value, u32>,
     blocks: SideTable<Block, u32>,
-    types: SecondaryMap<Type, u32>,
+    types: SideTable<Type, u32>,
     records: FxHashMap<Record, u32>,
     typing: typing::Typing,
     references: directives::References,
@@ -62,7 +61,7 @@ struct Writer<'a, 'w, 's> {
     out: &'a mut Sections,
     value_ids: &'a mut SideTable<Value, u32>,
     block_ids: &'a mut SideTable<Block, u32>,
-    type_ids: &'a mut SecondaryMap<Type, u32>,
+    type_ids: &'a mut SideTable<Type, u32>,
     record_ids: &'a mut FxHashMap<Record, u32>,
     typing: &'a mut typing::Typing,
     references: &'a mut directives::References,

@@ -27,7 +27,7 @@ impl Writer<'_, '_, '_> {
     #[inline]
     pub(super) fn type_id(&mut self, ty: Type) -> u32 {
         match self.type_ids.get(ty) {
-            Some(&id) => id,
+            Some(id) => id,
             None => self.declare_type(ty),
         }
     }
@@ -79,7 +79,7 @@ impl Writer<'_, '_, '_> {
             TypeKind::TypedPointer { space, pointee, .. } => {
                 let id = self.out.new_id();
                 let is_struct = matches!(self.ir.types().kind(pointee), TypeKind::Struct(_));
-                if space == AddressSpace::Global && is_struct && !self.type_ids.contains_key(pointee) {
+                if space == AddressSpace::Global && is_struct && !self.type_ids.contains(pointee) {
                     self.out.push(Section::Declarations, Code::TypeForwardPointer, [id, storage_class(space)], &[]);
                     self.forward_pointers.waiting.push((ty, id));
                 } else {

@@ -8,7 +8,6 @@
 //!
 //! A pointer's type follows from its definition, so one walk in order finds them all.
 
-use slotmap::SecondaryMap;
 use wavekiln_engine::types::Array;
 use wavekiln_engine::{Arg, Block, Detail, Flags, Func, Length, Op, SideTable, Type, TypeKind, Value};
 
@@ -48,7 +47,7 @@ pub(super) struct Typing {
     demands: Vec<Use>,
     views: Vec<View>,
     first_view: SideTable<Value, u32>,
-    signed_types: SecondaryMap<Type, Type>,
+    signed_types: SideTable<Type, Type>,
 }
 
 impl Typing {
@@ -161,7 +160,7 @@ impl Writer<'_, '_, '_> {
     }
 
     fn signed(&mut self, plain: Type) -> Type {
-        if let Some(&known) = self.typing.signed_types.get(plain) {
+        if let Some(known) = self.typing.signed_types.get(plain) {
             return known;
         }
         let types = self.ir.types_mut();

@@ -14,22 +14,25 @@ mod masks;
 mod wide;
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
 
 pub use fields::Packer;
 pub use floats::{Pair, Real, Reals, one};
 pub use integers::{Shift, Sign};
 pub use wide::pair_of;
 
-use crate::isa::{Bank, Opcode, Slot};
+use crate::isa::{Bank, Opcode};
 use crate::mir::{Block, BlockId, Exit, Function, Inst, Modifiers, Temp, Word, Words};
 
 /// A block of the IR, which stands for the lanes that run it and the values that they can see.
 pub type Scope = wavekiln_engine::Block;
 
 /// A pure instruction without its results.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Expr {
     pub op: Opcode,
     pub uses: [Word; 7],
@@ -96,8 +99,15 @@ struct State {
     scope: Option<Scope>,
     order: Vec<BlockId>,
     known: Vec<Known>,
-    exprs: Vec<Expr>,
-    numbers: FxHashMap<Expr, ([Word; 3], Scope)>,
+    made: Vec<Made>,
+    /// The hash and the place in `made` of the latest of each expression.
+    latest: HashTable<(u32, u32)>,
+}
+
+struct Made {
+    expr: Expr,
+    results: [Word; 3],
+    scope: Scope,
 }
 
 /// Its methods take `&self`, so that calls nest as the arithmetic does.
@@ -109,9 +119,9 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(function: Function, size: usize, reaches: &'a dyn Fn(Scope, Scope) -> bool) -> Self {
-        let numbers = FxHashMap::with_capacity_and_hasher(size, Default::default());
-        let (known, exprs) = (Vec::with_capacity(2 * size), Vec::with_capacity(size));
-        Self { state: RefCell::new(State { function, known, exprs, numbers, ..State::default() }), reaches }
+        let (known, made) = (Vec::with_capacity(2 * size), Vec::with_capacity(size));
+        let latest = HashTable::with_capacity(size);
+        Self { state: RefCell::new(State { function, known, made, latest, ..State::default() }), reaches }
     }
 
     /// The function, with its blocks in the order that they were begun.
@@ -136,6 +146,12 @@ impl<'a> Builder<'a> {
         let mut state = self.state.borrow_mut();
         state.block = block;
         state.order.push(block);
+    }
+
+    /// Makes room for so many more instructions in the current block.
+    pub fn reserve(&self, count: usize) {
+        let state = &mut *self.state.borrow_mut();
+        state.function.blocks[state.block].insts.reserve(count);
     }
 
     pub fn set_scope(&self, scope: Scope) {
@@ -191,26 +207,30 @@ impl<'a> Builder<'a> {
 
     /// The words of the results of a pure instruction.
     pub fn results(&self, op: Opcode, uses: &[Word], modifiers: Modifiers) -> [Word; 3] {
-        let mut expr = Expr { op, uses: Default::default(), modifiers };
-        expr.uses[..uses.len()].copy_from_slice(uses);
-        let state = &mut *self.state.borrow_mut();
-        let here = state.scope.expect("code is made within a scope");
-        let entry = state.numbers.entry(expr).or_insert(([Word::Undefined; 3], here));
-        if entry.0[0] != Word::Undefined && (entry.1 == here || (self.reaches)(entry.1, here)) {
-            return entry.0;
+        let expr = Expr { op, uses: std::array::from_fn(|nth| uses.get(nth).copied().unwrap_or_default()), modifiers };
+        let State { function, block, scope, known, made, latest, .. } = &mut *self.state.borrow_mut();
+        let here = scope.expect("code is made within a scope");
+        let (hash, number) = (FxBuildHasher.hash_one((op, uses, modifiers.immediate)) as u32, made.len() as u32);
+        // The table looks at both ends of a hash.
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        match latest.entry(spread(hash), |it| it.0 == hash && made[it.1 as usize].expr == expr, |it| spread(it.0)) {
+            Entry::Occupied(mut entry) => match &made[entry.get().1 as usize] {
+                twin if twin.scope == here || (self.reaches)(twin.scope, here) => return twin.results,
+                _ => entry.get_mut().1 = number,
+            },
+            Entry::Vacant(entry) => _ = entry.insert((hash, number)),
         }
-        let width = |slot: Slot| if op == Opcode::p_address { 2 } else { slot.width() };
-        let banks = op.row().defs.iter().flat_map(|&slot| std::iter::repeat_n(op.result_bank(slot), width(slot)));
-        let mut count = 0;
-        for bank in banks {
-            state.known.push(Known { facts: Facts::NONE, definition: Some((state.exprs.len() as u32, count as u8)) });
-            entry.0[count] = Word::Temp(state.function.temp(bank));
-            count += 1;
+        let (mut results, mut count) = ([Word::Undefined; 3], 0);
+        for &slot in op.row().defs {
+            for _ in 0..if op == Opcode::p_address { 2 } else { slot.width() } {
+                known.push(Known { facts: Facts::NONE, definition: Some((number, count as u8)) });
+                results[count] = Word::Temp(function.temp(op.result_bank(slot)));
+                count += 1;
+            }
         }
-        entry.1 = here;
-        state.exprs.push(expr);
-        state.function.blocks[state.block].insts.push(Inst::new(op, &entry.0[..count], uses).with_modifiers(modifiers));
-        entry.0
+        made.push(Made { expr, results, scope: here });
+        function.blocks[*block].insts.push(Inst::new(op, &results[..count], uses).with_modifiers(modifiers));
+        results
     }
 
     /// The result of a pure instruction with no modifiers.
@@ -231,7 +251,7 @@ impl<'a> Builder<'a> {
     fn nth_definition(&self, word: Word, nth: u8) -> Option<Expr> {
         let state = self.state.borrow();
         let (expr, _) = state.known[word.temp()?.index()].definition.filter(|definition| definition.1 == nth)?;
-        Some(state.exprs[expr as usize])
+        Some(state.made[expr as usize].expr)
     }
 
     pub fn facts(&self, word: Word) -> Facts {

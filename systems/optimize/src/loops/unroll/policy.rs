@@ -50,7 +50,7 @@ impl Planner {
             rest = &rest[plan.as_ref().map_or(1, |plan| plan.blocks.len())..];
             plans.extend(plan);
         }
-        if !plans.is_empty() {
+        if !plans.is_empty() && editor.types().all().any(|ty| !editor.target().can_merge(editor.types(), ty)) {
             let pinned = loops_leaking_handles(editor, cycles, func);
             plans.retain(|plan| !pinned.contains(&plan.of.header));
         }
