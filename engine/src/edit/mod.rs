@@ -22,7 +22,7 @@ use bevy_ecs::system::SystemParam;
 pub use emitter::Emitter;
 
 use crate::store::Column;
-use crate::{Detail, Dominators, Func, Ir, Locations, Module, Names, Op, Records, Target, Types, Value};
+use crate::{Block, Detail, Dominators, Func, Ir, Locations, Module, Names, Op, Parent, Records, Target, Types, Value};
 
 /// The module, as a system that changes it sees it.
 #[derive(SystemParam)]
@@ -76,10 +76,16 @@ impl Editor<'_, '_> {
     /// Ends a pass's work on a function: operands follow their forwarding addresses, and what was removed leaves
     /// the lists of instructions and blocks.
     pub fn commit(&mut self, func: Func) {
-        self.commit_removals(func);
-        let Ir { layouts, bodies, ops, details, operands, .. } = &mut self.ir;
+        let Ir { layouts, labels, bodies, ops, parents, details, operands, .. } = &mut self.ir;
+        layouts[func].blocks.retain(|&block| labels[block].owner == Some(func));
         for &block in &layouts[func].blocks {
-            bodies[block].0.iter().for_each(|&inst| forward(ops, details, &mut operands[inst]));
+            bodies[block].0.retain(|&inst| {
+                let stays = is_in(ops, parents, inst, block);
+                if stays {
+                    forward(ops, details, &mut operands[inst]);
+                }
+                stays
+            });
         }
     }
 
@@ -88,9 +94,7 @@ impl Editor<'_, '_> {
         let Ir { layouts, labels, bodies, ops, parents, .. } = &mut self.ir;
         layouts[func].blocks.retain(|&block| labels[block].owner == Some(func));
         for &block in &layouts[func].blocks {
-            let stays =
-                |&inst: &Value| !matches!(ops[inst], Op::Vacant | Op::Replaced) && parents[inst].0 == Some(block);
-            bodies[block].0.retain(stays);
+            bodies[block].0.retain(|&inst| is_in(ops, parents, inst, block));
         }
     }
 
@@ -121,6 +125,11 @@ impl Editor<'_, '_> {
         *self.ir.locations = Locations::default();
         *self.ir.target = Target::default();
     }
+}
+
+#[inline]
+fn is_in(ops: &Column<Op>, parents: &Column<Parent>, inst: Value, block: Block) -> bool {
+    !matches!(ops[inst], Op::Vacant | Op::Replaced) && parents[inst].0 == Some(block)
 }
 
 #[inline]

@@ -56,28 +56,31 @@ impl CallGraph<'_, '_> {
     }
 
     #[inline]
-    fn note_addresses(&mut self, ir: &Ir, values: impl IntoIterator<Item = Value>, escape: bool) {
-        let addresses = values.into_iter().filter(|&value| ir.op(value) == Op::Function);
-        addresses.filter_map(|value| ir.as_function(value)).for_each(|func| {
+    fn note_use(&mut self, ir: &Ir, value: Value, escapes: bool) {
+        if ir.op(value) == Op::Function
+            && let Some(func) = ir.as_function(value)
+        {
             self.nodes[func].address_taken = true;
-            self.nodes[func].escapes |= escape;
-        });
+            self.nodes[func].escapes |= escapes;
+        }
     }
 
     fn scan(&mut self, ir: &Ir, func: Func) {
         let mut callees = Vec::new();
-        for inst in ir.insts(func).filter(|&inst| !ir.op(inst).form().takes_only_numbers()) {
-            let callee = ir.callee(inst);
-            if let Some(callee) = callee {
-                self.nodes[callee].sites += 1;
-                callees.push(callee);
-            } else if ir.op(inst) == Op::Call {
-                self.nodes[func].calls_indirectly = true;
-                self.nodes[func].calls_unknown = true;
-            } else if ir.op(inst) == Op::Carried && ir.effects(inst) == Effects::UNKNOWN {
-                self.nodes[func].calls_unknown = true;
+        for inst in ir.insts(func) {
+            let mut skipped = 0;
+            match ir.op(inst) {
+                op if op.form().takes_only_numbers() => continue,
+                Op::Call if let Some(callee) = ir.callee(inst) => {
+                    self.nodes[callee].sites += 1;
+                    callees.push(callee);
+                    skipped = 1;
+                }
+                Op::Call => (self.nodes[func].calls_indirectly, self.nodes[func].calls_unknown) = (true, true),
+                Op::Carried => self.nodes[func].calls_unknown |= ir.effects(inst) == Effects::UNKNOWN,
+                _ => {}
             }
-            self.note_addresses(ir, ir.operands(inst)[usize::from(callee.is_some())..].iter().copied(), true);
+            ir.operands(inst)[skipped..].iter().for_each(|&operand| self.note_use(ir, operand, true));
         }
         self.nodes[func].calls_unknown |= ir.blocks(func).is_empty() && !ir.function(func).is_builtin;
         callees.sort_unstable();
@@ -128,8 +131,9 @@ fn find_calls(ir: Ir, mut graph: CallGraph, mut lows: Local<SideTable<Func, usiz
     graph.bottom_up.0.clear();
     ir.functions().iter().for_each(|&func| graph.nodes[func] = Calls::default());
     ir.functions().iter().for_each(|&func| graph.scan(&ir, func));
-    graph.note_addresses(&ir, ir.held_outside_functions(), false);
+    ir.held_outside_functions().for_each(|value| graph.note_use(&ir, value, false));
     let data = ir.globals().iter().map(|&global| ir.variable(global)).filter(|variable| !variable.is_keep_list);
-    graph.note_addresses(&ir, ir.symbols_in(data.filter_map(|variable| variable.initializer)), true);
+    let in_data = ir.symbols_in(data.filter_map(|variable| variable.initializer));
+    in_data.into_iter().for_each(|address| graph.note_use(&ir, address, true));
     graph.sort(&ir, &mut lows);
 }

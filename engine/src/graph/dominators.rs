@@ -151,7 +151,7 @@ impl Dominators<'_, '_> {
             self.nodes[block] = Dominance { number: u32::MAX, position: u32::MAX, ..Dominance::default() };
         }
         // Successors are searched last to first, so that they come first to last in the order.
-        let succ = |block, nth| ir.succs(block).iter().rev().nth(nth).copied();
+        let succ = |block, nth| ir.succs(block).iter().nth_back(nth).copied();
         search.run([ir.entry(func)], succ);
         self.set_order(func, search);
         let order = std::mem::take(&mut self.orders[func].blocks);
@@ -181,19 +181,22 @@ impl Dominators<'_, '_> {
     }
 
     fn find_parents(&mut self, ir: &Ir, order: &[Block]) {
-        let (mut changed, mut has_cycles) = (true, false);
+        let (mut changed, mut retreats) = (true, Vec::new());
         while std::mem::take(&mut changed) {
             for &block in &order[1..] {
                 let parent = match *ir.preds(block) {
                     [only] => Some(only),
                     ref preds => {
-                        has_cycles |= preds.iter().any(|&pred| self.position(pred) >= self.position(block));
+                        let is_later =
+                            |&&pred: &&Block| (self.position(block)..u32::MAX).contains(&self.position(pred));
+                        preds.iter().filter(is_later).for_each(|&pred| retreats.push((pred, block)));
                         self.common_dominator(order[0], preds)
                     }
                 };
                 changed |= std::mem::replace(&mut self.nodes[block].parent, parent) != parent;
             }
-            changed &= has_cycles;
+            // An edge back to a dominator changes nothing, so only an irreducible graph needs another round.
+            changed &= retreats.drain(..).any(|(pred, block)| self.intersect(pred, block) != block);
         }
     }
 

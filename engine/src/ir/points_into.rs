@@ -63,6 +63,8 @@ impl Ir<'_, '_> {
     /// Whether the value is a flat pointer or a vector of them, and so has a [`PointsInto`].
     #[inline]
     pub fn is_flat(&self, value: Value) -> bool {
-        !self.is_removed(value) && self.space(value) == Some(AddressSpace::Generic) && self.target().has_flat_pointers()
+        matches!(self.space(value), Some(AddressSpace::Generic))
+            && !self.is_removed(value)
+            && self.target().has_flat_pointers()
     }
 }

@@ -250,7 +250,12 @@ impl Ir<'_, '_> {
     /// The function that a direct call calls; `None` for any other value.
     #[inline]
     pub fn callee(&self, value: Value) -> Option<Func> {
-        (self.op(value) == Op::Call).then(|| self.as_function(self.operand(value, 0)))?
+        if self.op(value) == Op::Call { self.target_of(value) } else { None }
+    }
+
+    #[inline(never)]
+    fn target_of(&self, call: Value) -> Option<Func> {
+        self.as_function(self.operand(call, 0))
     }
 
     /// Whether a pass may make a second copy of the instruction.

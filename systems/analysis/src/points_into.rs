@@ -59,14 +59,19 @@ fn find(ir: Ir, graph: CallGraph, mut spaces: Spaces, mut flows: Local<Users>, m
             continue;
         }
         let mut scan = Scan { ir: &ir, graph: &graph, flows: &mut flows, func };
-        ir.params(func).iter().copied().chain(ir.insts(func)).for_each(|value| {
-            if matches!(ir.op(value), Op::Call | Op::Return) {
-                scan.note_passing(value);
+        for &param in ir.params(func).iter().filter(|&&param| ir.is_flat(param)) {
+            spaces.known[param] = scan.own_part(param);
+        }
+        for inst in ir.insts(func) {
+            match ir.op(inst) {
+                op if op.form().takes_only_numbers() => continue,
+                Op::Call | Op::Return => scan.note_passing(inst),
+                _ => {}
             }
-            if ir.is_flat(value) {
-                spaces.known[value] = scan.own_part(value);
+            if ir.is_flat(inst) {
+                spaces.known[inst] = scan.own_part(inst);
             }
-        });
+        }
     }
     offsets_from_null(&ir, &flows, nulls, &mut seen)
         .into_iter()

@@ -8,7 +8,7 @@ use crate::isa::{Bank, Opcode, Reg, RegSet, Slot};
 use crate::mir::{Function, Word};
 
 /// So many positions have one summary.
-const CHUNK: usize = 16;
+const CHUNK: usize = 32;
 /// A mask that lives no longer than this goes to VCC, where the short encodings have it.
 const SHORT_LIFE: u32 = 24;
 
@@ -26,27 +26,32 @@ impl Timeline {
         Self { at: vec![RegSet::default(); positions], throughout: chunks.clone(), somewhere: chunks }
     }
 
-    /// The part of a range in each chunk that it touches.
-    fn parts(range: Range<u32>) -> impl Iterator<Item = (usize, Range<usize>)> {
+    /// The chunks that a range covers whole, and its parts in the chunks before and after those.
+    #[inline]
+    fn divide(range: Range<u32>) -> (Range<usize>, [Range<usize>; 2]) {
         let (start, end) = (range.start as usize, range.end as usize);
-        (start / CHUNK..end.div_ceil(CHUNK))
-            .map(move |chunk| (chunk, start.max(chunk * CHUNK)..end.min((chunk + 1) * CHUNK)))
+        let head_end = start.next_multiple_of(CHUNK).min(end);
+        let tail_start = (end - end % CHUNK).max(head_end);
+        (head_end / CHUNK..tail_start / CHUNK, [start..head_end, tail_start..end])
     }
 
     fn take(&mut self, range: Range<u32>, registers: RegSet) {
-        for (chunk, part) in Self::parts(range) {
-            self.somewhere[chunk] |= registers;
-            match part.len() {
-                CHUNK => self.throughout[chunk] |= registers,
-                _ => self.at[part].iter_mut().for_each(|taken| *taken |= registers),
-            }
+        let (whole, parts) = Self::divide(range);
+        let add = |sets: &mut [RegSet]| sets.iter_mut().for_each(|taken| *taken |= registers);
+        add(&mut self.somewhere[whole.clone()]);
+        add(&mut self.throughout[whole]);
+        for part in parts.into_iter().filter(|part| !part.is_empty()) {
+            self.somewhere[part.start / CHUNK] |= registers;
+            add(&mut self.at[part]);
         }
     }
 
     fn taken(&self, range: Range<u32>) -> RegSet {
-        Self::parts(range).fold(RegSet::default(), |taken, (chunk, part)| match part.len() {
-            CHUNK => taken | self.somewhere[chunk],
-            _ => self.at[part].iter().fold(taken | self.throughout[chunk], |taken, &more| taken | more),
+        let (whole, parts) = Self::divide(range);
+        let union = |first, sets: &[RegSet]| sets.iter().fold(first, |taken, &more| taken | more);
+        let parts = parts.into_iter().filter(|part| !part.is_empty());
+        parts.fold(union(RegSet::default(), &self.somewhere[whole]), |taken, part| {
+            union(taken | self.throughout[part.start / CHUNK], &self.at[part])
         })
     }
 }

@@ -72,6 +72,7 @@ impl Reg {
 
 /// A set of the numbers of one bank's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(16))]
 pub struct RegSet([u64; 4]);
 
 impl RegSet {
@@ -126,6 +127,6 @@ impl BitOr for RegSet {
 impl BitOrAssign for RegSet {
     #[inline]
     fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
+        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
     }
 }

@@ -207,12 +207,9 @@ impl Reader<'_, '_, '_, '_> {
     /// Reads an instruction or a debug record, and says whether it ends the block.
     fn statement(&mut self, block: Block) -> Result<bool> {
         let offset = self.token.offset;
-        let name = (self.token.kind == Kind::Local).then(|| self.take());
-        if name.is_some() {
-            self.expect(b'=')?;
-        }
+        let name = Some(self.token).filter(|token| token.kind == Kind::Local);
         let mut targets = Targets::new();
-        let mut inst = match self.known_instruction() {
+        let mut inst = match self.known_instruction(name) {
             Some(inst) => inst,
             None => self.new_instruction(block, &mut targets)?,
         };
@@ -237,9 +234,13 @@ impl Reader<'_, '_, '_, '_> {
         Ok(op.is_terminator())
     }
 
-    /// Parses an instruction with its attachments.
+    /// Parses a statement.
     #[inline(never)]
     fn new_instruction(&mut self, block: Block, targets: &mut Targets) -> Result<Inst> {
+        if self.token.kind == Kind::Local {
+            self.take();
+            self.expect(b'=')?;
+        }
         let mut inst = self.instruction(block, targets)?;
         while self.eat(b',') {
             self.instruction_attachment(&mut inst)?;

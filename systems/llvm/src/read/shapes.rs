@@ -16,7 +16,7 @@ const MAX_SHAPES: usize = 1 << 14;
 #[derive(Default)]
 pub struct Shapes<'t> {
     known: FxHashMap<Box<[u8]>, Model>,
-    /// The line at hand without the names after its `%` signs, and the tokens that have those names.
+    /// The line at hand without the name of its result and those after its `%` signs, and the tokens that have those names.
     shape: Vec<u8>,
     names: Vec<Token<'t>>,
     /// Where it ends, unless it cannot serve as a model.
@@ -70,9 +70,14 @@ fn starts_statement(token: Token) -> bool {
 }
 
 impl Reader<'_, '_, '_, '_> {
-    /// Takes the rest of a statement, if it has a known shape and its operands are known and have the model's types.
-    pub(super) fn known_instruction(&mut self) -> Option<Inst> {
-        self.shapes.scan(self.text, self.token.offset as usize)?;
+    /// Takes a statement that starts with this name for its result, if it has a known shape and its operands are known and have the model's types.
+    pub(super) fn known_instruction(&mut self, result: Option<Token>) -> Option<Inst> {
+        let start = result.map_or(self.token.offset, |name| name.end()) as usize;
+        if self.token.text == "br" {
+            self.shapes.spoil();
+            return None;
+        }
+        self.shapes.scan(self.text, start)?;
         let (model, end) = (self.shapes.known.get(&*self.shapes.shape)?, self.shapes.end?);
         let mut inst = model.inst.clone();
         for (&place, name) in model.places.iter().zip(&self.shapes.names) {

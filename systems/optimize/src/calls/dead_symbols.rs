@@ -27,8 +27,11 @@ fn mark(ir: &Ir, live: &mut SideTable<Value, ()>) {
     work.retain(|&root| live.mark(root));
     while let Some(value) = work.pop() {
         let mut reach = |used: &[Value]| {
-            let outside = used.iter().filter(|&&used| ir.block_of(used).is_none() && !ir.op(used).is_constant());
-            work.extend(outside.map(|&used| ir.resolve(used)).filter(|&used| live.mark(used)));
+            for &used in used.iter().filter(|&&used| ir.block_of(used).is_none() && !ir.op(used).is_constant()) {
+                if live.mark(ir.resolve(used)) {
+                    work.push(ir.resolve(used));
+                }
+            }
         };
         match ir.detail(value) {
             Detail::Function(func) => ir.insts(func).for_each(|inst| reach(ir.operands(inst))),

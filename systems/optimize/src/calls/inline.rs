@@ -7,16 +7,16 @@
 use bevy_ecs::prelude::Local;
 use rustc_hash::FxHashMap;
 use wavekiln_engine::{
-    Block, CALL_GRAPH, CallGraph, DOMINATORS, Detail, Dominators, Editor, Flags, Func, Inlining, Inst, Ir, Keeps,
+    Block, CALL_GRAPH, CallGraph, DOMINATORS, Detail, Dominators, Editor, Flags, Form, Func, Inlining, Inst, Ir, Keeps,
     Location, MemoryAccess, Op, Origin, Pass, Role, SideTable, Type, Value, system,
 };
 
 use super::MERGE_RETURNS;
 use super::inline_policy::{self, Inlinable};
-use super::reach::Reach;
 use super::shrink::Shrinker;
 use crate::copier::Copier;
 use crate::flow::isolate_header;
+use crate::values::constants::fold;
 
 /// The pass.
 pub const INLINE: Pass = Pass::new("inline", "replace calls with copies of their callees", || system(inline::<false>))
@@ -82,7 +82,6 @@ struct Inliner {
     /// The allocas for the caller's entry block.
     frame: Vec<Value>,
     copier: Copier,
-    reach: Reach,
     reached: SideTable<Block, ()>,
     locations: FxHashMap<Location, Location>,
 }
@@ -97,7 +96,7 @@ impl Inliner {
         while let Some(site) = self.sites.pop() {
             let Some(callee) = editor.callee(site.call) else { continue };
             if self.may_inline(editor, func, site, callee) && make_room(editor, site.call) {
-                self.expand(editor, dominators, func, site, callee);
+                self.expand(editor, dominators, site, callee);
             } else {
                 self.called.mark(callee);
             }
@@ -119,54 +118,42 @@ impl Inliner {
             && (!function.flushes_f32_denormals || ir.function(caller).flushes_f32_denormals)
     }
 
-    fn expand(&mut self, editor: &mut Editor, dominators: &Dominators, func: Func, site: Site, callee: Func) {
+    fn expand(&mut self, editor: &mut Editor, dominators: &Dominators, site: Site, callee: Func) {
         let (call, origin) = (site.call, editor.origin(site.call));
         let before = editor.block_of(call).expect("a call is in a block");
         let position = editor.body(before).iter().rposition(|&inst| inst == call).expect("a block lists its own");
         let after = editor.split_block(before, position + 1);
-        self.copier.clear();
+        let mut copier = std::mem::take(&mut self.copier);
+        copier.clear();
         self.locations.clear();
         for index in 0..editor.params(callee).len() {
             let (param, argument) = (editor.params(callee)[index], editor.operand(call, index + 1));
             let value = self.pass(editor, before, origin, param, argument);
-            self.copier.values.insert(param, value);
+            copier.values.insert(param, value);
         }
-        let (mut reach, order) = (std::mem::take(&mut self.reach), dominators.order(callee));
-        let has_constants = editor.operands(call)[1..].iter().any(|&argument| editor.op(argument) == Op::Const);
-        // A construct needs its blocks whether or not they run.
-        if has_constants && order.len() > 1 && order.iter().all(|&block| editor.merge(block).is_none()) {
-            reach.find(editor, dominators, &mut self.copier, order);
-        } else {
-            reach.all(order);
-        }
-        let blocks = &reach.blocks;
-        self.copier.reserve_blocks(editor, func, blocks);
-        editor.terminate_with(before, Op::Jump, &[], &[self.copier.block(blocks[0])]);
-        let mut results = Vec::new();
-        for &block in blocks {
-            for position in 0..editor.body(block).len() {
-                let original = editor.body(block)[position];
-                if self.copier.values.contains(original) {
-                    continue;
-                }
-                let copy = self.copy(editor, original, origin, block == blocks[0]);
-                if editor.op(copy) == Op::Call {
-                    let is_continuing = site.is_continuing || dominators.is_continuing(editor, block);
-                    self.sites.push(Site { call: copy, is_continuing });
-                }
+        let order = dominators.order(callee);
+        copier.choose(editor, dominators, order);
+        let folds = copier.follows_constants() && order.len() > 1;
+        copier.copy(editor, order, before, |copier, editor, original, into| {
+            if let Some(constant) = folds.then(|| fold_integer(editor, copier, original)).flatten() {
+                copier.values.insert(original, constant);
+                return;
             }
-        }
-        for &block in blocks {
-            let copy = self.copier.block(block);
+            let home = editor.block_of(original).expect("an instruction is in a block");
+            let copy = self.copy(editor, copier, original, origin, into, home == order[0]);
+            if editor.op(copy) == Op::Call {
+                let is_continuing = site.is_continuing || dominators.is_continuing(editor, home);
+                self.sites.push(Site { call: copy, is_continuing });
+            }
+        });
+        let mut results = Vec::new();
+        for (_, copy) in copier.ends() {
             if editor.op(editor.terminator(copy)) == Op::Return {
                 results.extend(editor.operands(editor.terminator(copy)));
                 editor.set_terminator(copy, Op::Jump, &[], &[after]);
-            } else {
-                self.copier.connect(editor, block, reach.taken.get(block));
             }
         }
-        self.reach = reach;
-        self.copier.finish(editor);
+        self.copier = copier;
         give_result(editor, call, after, &results);
     }
 
@@ -196,8 +183,16 @@ impl Inliner {
         object
     }
 
-    fn copy(&mut self, editor: &mut Editor, original: Value, call: Origin, is_in_entry: bool) -> Value {
-        let mut inst = self.copier.translate(editor, original);
+    fn copy(
+        &mut self,
+        editor: &mut Editor,
+        copier: &mut Copier,
+        original: Value,
+        call: Origin,
+        into: Block,
+        is_in_entry: bool,
+    ) -> Value {
+        let mut inst = copier.translate(editor, original);
         inst.origin.location = match (inst.origin.location, call.location) {
             (Some(own), Some(at)) => {
                 Some(*self.locations.entry(own).or_insert_with(|| editor.locations_mut().inlined(own, at)))
@@ -212,16 +207,28 @@ impl Inliner {
         self.room = self.room.saturating_sub(usize::from(!inst.op.is_debug()));
         let copy = editor.create(inst);
         editor.drop_positional_annotations(copy);
-        match editor.block_of(original) {
-            _ if is_unplaced => editor.remove(copy),
-            Some(block) if !is_frame => editor.attach(self.copier.block(block), copy),
-            _ => self.frame.push(copy),
+        if is_unplaced {
+            editor.remove(copy);
+            return copy;
         }
-        if !is_unplaced {
-            self.copier.note(editor, original, copy);
+        if is_frame {
+            self.frame.push(copy)
+        } else {
+            editor.attach(into, copy)
         }
+        copier.note(editor, original, copy);
         copy
     }
+}
+
+/// The constant that the copy of an instruction would give. Floats wait until it is known which must be reproducible.
+#[inline]
+fn fold_integer(editor: &mut Editor, copier: &Copier, inst: Value) -> Option<Value> {
+    let op = editor.op(inst);
+    let is_integer = matches!(op.form(), Form::Int(_) | Form::Shift | Form::IntCompare)
+        || matches!(op, Op::ZExt | Op::SExt | Op::Trunc);
+    let is_known = is_integer && editor.operands(inst).iter().all(|&it| editor.op(copier.value(it)).is_constant());
+    is_known.then(|| fold(editor, inst, &copier.translate(editor, inst).operands))?
 }
 
 /// Moves the call out of a loop's header, which cannot be split, and says whether that was possible.

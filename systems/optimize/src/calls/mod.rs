@@ -6,7 +6,6 @@ mod inline;
 mod inline_policy;
 mod internalize;
 mod merge_returns;
-mod reach;
 mod shrink;
 
 pub use dead_symbols::DEAD_SYMBOLS;

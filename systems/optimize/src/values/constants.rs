@@ -5,11 +5,13 @@ use wavekiln_engine::op::eval::{Argument, Lanes, Scalar};
 use wavekiln_engine::{Block, Editor, Flags, Form, Ir, Op, TypeKind, Value};
 
 /// What the instruction gives for these operands in place of its own, if that is a constant.
+#[inline]
 pub fn fold(editor: &mut Editor, inst: Value, operands: &[Value]) -> Option<Value> {
+    operands.iter().all(|&operand| editor.op(operand).is_constant()).then(|| fold_constants(editor, inst, operands))?
+}
+
+fn fold_constants(editor: &mut Editor, inst: Value, operands: &[Value]) -> Option<Value> {
     let (op, ty) = (editor.op(inst), editor.ty(inst));
-    if !operands.iter().all(|&operand| editor.op(operand).is_constant()) {
-        return None;
-    }
     match op {
         Op::Extract => operands[1..].iter().try_fold(operands[0], |whole, &index| {
             let index = editor.as_bits(index)?;

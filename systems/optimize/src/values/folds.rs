@@ -2,13 +2,28 @@
 
 use wavekiln_analysis::object_of;
 use wavekiln_engine::edit::Emitter;
-use wavekiln_engine::{Dominators, Editor, Flags, Ir, Linkage, Op, Operands, Value};
+use wavekiln_engine::{Dominators, Editor, Flags, Form, Ir, Linkage, Op, Operands, Value};
 
 use super::{aggregates, constants, paths, vectors};
 use crate::memory::pieces;
 
 /// Simplifies an instruction that has no effect where it stands, or gives a value that it equals.
+#[inline]
 pub fn fold(editor: &mut Editor, dominators: &Dominators, inst: Value) -> Option<Value> {
+    if editor.op(inst).form() == Form::Special {
+        fold_structure(editor, dominators, inst)
+    } else {
+        evaluate(editor, inst)
+    }
+}
+
+#[inline]
+fn evaluate(editor: &mut Editor, inst: Value) -> Option<Value> {
+    editor.operands(inst).first().filter(|&&first| editor.op(first).is_constant())?;
+    constants::fold(editor, inst, &Operands::from(editor.operands(inst)))
+}
+
+fn fold_structure(editor: &mut Editor, dominators: &Dominators, inst: Value) -> Option<Value> {
     let is_vector = || editor.types().lanes(editor.ty(inst)).is_some();
     let structural = match (editor.op(inst), editor.operands(inst)) {
         (Op::Phi, _) => return only_incoming(editor, dominators, inst),
@@ -32,10 +47,7 @@ pub fn fold(editor: &mut Editor, dominators: &Dominators, inst: Value) -> Option
         },
         _ => None,
     };
-    structural.or_else(|| {
-        editor.operands(inst).first().filter(|&&first| editor.op(first).is_constant())?;
-        constants::fold(editor, inst, &Operands::from(editor.operands(inst)))
-    })
+    structural.or_else(|| evaluate(editor, inst))
 }
 
 /// Whether `value` is so undefined that `other` may stand for it. Poison is worse than `undef`.

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
+use wavekiln_engine::store::Handle;
 use wavekiln_engine::{Editor, Flags, Ir, Op, Value};
 
 /// The latest instruction of each form, for a walk in the dominators' tree order.
@@ -21,7 +22,7 @@ impl Numbering {
             self.table = HashTable::new();
         }
         self.table.clear();
-        self.table.reserve(size / 2, |entry| entry.0);
+        self.table.reserve(size * 2 / 3, |entry| entry.0);
     }
 
     /// The earlier twin of `inst`, if `serves` accepts it. Otherwise `inst` takes its place from now on.
@@ -54,7 +55,10 @@ fn operands<'a>(ir: &'a Ir, inst: Value) -> (Option<(Value, Value)>, &'a [Value]
 #[inline]
 fn hash(ir: &Ir, inst: Value) -> u64 {
     let mut hasher = FxHasher::default();
-    (ir.op(inst), ir.ty(inst), operands(ir, inst)).hash(&mut hasher);
+    let (pair, rest) = operands(ir, inst);
+    hasher.write_u64((ir.op(inst) as u64) << 32 | ir.ty(inst).index() as u64);
+    pair.inspect(|(a, b)| hasher.write_u64((a.index() as u64) << 32 | b.index() as u64));
+    rest.iter().for_each(|operand| operand.hash(&mut hasher));
     match ir.op(inst) {
         Op::Phi => ir.block_of(inst).hash(&mut hasher),
         Op::Carried => ir.detail(inst).hash(&mut hasher),

@@ -52,6 +52,7 @@ impl Simplifier {
             self.memory.enter_block(editor, cycles, func, block);
             self.learn_condition(editor, dominators, block);
             editor.take_body(block, &mut body);
+            let is_header = cycles.is_header(block);
             for &inst in &body {
                 editor.resolve_operands(inst);
                 let mut out = Emitter { origin: editor.origin(inst), editor, block };
@@ -60,7 +61,7 @@ impl Simplifier {
                     None if editor.is_removed(inst) => {}
                     None => editor.attach(block, inst),
                 }
-                if editor.op(inst) == Op::Phi && cycles.is_header(block) {
+                if is_header && editor.op(inst) == Op::Phi {
                     self.open_phis.push(inst);
                 }
             }

@@ -25,6 +25,8 @@ struct Facts {
     /// A move reads or writes it.
     is_moved: bool,
     definition: Site,
+    /// The last of its uses, if it is moved.
+    last_use: Option<u32>,
 }
 
 #[derive(Default)]
@@ -34,7 +36,8 @@ pub struct Liveness {
     pub is_needed: Vec<bool>,
     /// For each register; empty unless a move reads or writes it.
     pub spans: Vec<Spans>,
-    uses: Vec<(usize, Site)>,
+    /// Each with the use of the same register before it.
+    uses: Vec<(Site, Option<u32>)>,
     /// Each edge as its target and its source, sorted.
     edges: Vec<(usize, usize)>,
     /// For each block, the last register that was found live at its end.
@@ -63,12 +66,11 @@ impl Liveness {
         self.scan_edges(code);
         (0..code.blocks.len()).rev().for_each(|block| self.scan_lines(code, block));
 
-        let mut uses = std::mem::take(&mut self.uses);
-        uses.sort_unstable_by_key(|used| used.0);
-        for uses in uses.chunk_by(|a, b| a.0 == b.0) {
-            self.spans[uses[0].0] = self.trace(code, uses[0].0, uses.iter().map(|used| used.1));
+        for register in 0..self.spans.len() {
+            if self.facts[register].is_moved {
+                self.spans[register] = self.trace(code, register);
+            }
         }
-        self.uses = uses;
     }
 
     fn scan_edges(&mut self, code: &Code) {
@@ -110,16 +112,19 @@ impl Liveness {
     }
 
     fn read(&mut self, register: usize, site: Site) {
-        self.facts[register].is_read = true;
-        if self.facts[register].is_moved {
-            self.uses.push((register, site));
+        let facts = &mut self.facts[register];
+        facts.is_read = true;
+        if facts.is_moved {
+            self.uses.push((site, facts.last_use.replace(self.uses.len() as u32)));
         }
     }
 
     /// Walks back from each use to the definition.
-    fn trace(&mut self, code: &Code, register: usize, uses: impl Iterator<Item = Site>) -> Spans {
+    fn trace(&mut self, code: &Code, register: usize) -> Spans {
         let (definition, mut spans) = (self.facts[register].definition, Spans::new());
-        let (mut work, mut blocks): (SmallVec<[Site; 8]>, _) = (uses.collect(), 0);
+        let uses = std::iter::successors(self.facts[register].last_use, |&index| self.uses[index as usize].1);
+        let (mut work, mut blocks) = (SmallVec::<[Site; 8]>::new(), 0);
+        uses.for_each(|index| work.push(self.uses[index as usize].0));
         while let Some(Site { block, position }) = work.pop() {
             if block == definition.block {
                 spans.push((definition.position, position));

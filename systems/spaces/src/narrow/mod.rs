@@ -38,11 +38,14 @@ struct Narrowing<'a, 'w, 's> {
 impl Narrowing<'_, '_, '_> {
     fn run(&mut self, func: Func) {
         let ir: &Ir = self.editor;
-        let takes_flat = |&inst: &Value| {
-            !ir.op(inst).form().takes_only_numbers()
-                && ir.operands(inst).iter().take(2).any(|&operand| ir.is_flat(operand))
-        };
-        let users: Vec<_> = ir.insts(func).filter(takes_flat).collect();
+        let mut users = Vec::new();
+        for inst in ir.insts(func) {
+            let is_user = !ir.accessed_pointers(inst).is_empty()
+                || matches!(ir.op(inst), Op::Eq | Op::Ne | Op::ULt | Op::ULe | Op::SpaceCast | Op::Call);
+            if is_user && ir.operands(inst).iter().take(2).any(|&operand| ir.is_flat(operand)) {
+                users.push(inst);
+            }
+        }
         self.twins.clear();
         users.into_iter().for_each(|inst| self.visit(inst));
         self.twins.finish(self.editor, self.spaces, func);

@@ -1,6 +1,6 @@
 //! Puts a copy of each iteration in the place of a loop.
 
-use wavekiln_engine::{Block, Dominators, Editor, Flags, Func, Merge, Op, SideTable, Value};
+use wavekiln_engine::{Block, Dominators, Editor, Flags, Func, Merge, Op};
 
 use super::policy::Plan;
 use crate::copier::Copier;
@@ -11,8 +11,6 @@ use crate::values::constants::fold;
 #[derive(Default)]
 pub struct Unroller {
     copier: Copier,
-    /// The blocks of the loop.
-    inside: SideTable<Block, ()>,
     /// Knows the copies of each value, for its uses after the loop.
     pub repair: Repair,
 }
@@ -28,33 +26,38 @@ impl Unroller {
         if let Some(merge) = editor.merge(header) {
             next = wrap(editor, func, next, merge);
         }
-        self.inside.clear();
-        plan.blocks.iter().for_each(|&block| _ = self.inside.mark(block));
+        self.copier.choose(editor, dominators, plan.blocks);
         for _ in 0..plan.trips {
             self.copier.clear();
-            self.copier.reserve_blocks(
-                editor,
-                func,
-                if plan.follows_constants { &plan.blocks[..1] } else { plan.blocks },
-            );
+            let first = if self.copier.follows_constants() { next } else { editor.add_block(func) };
             for (&phi, &value) in phis.iter().zip(&values) {
                 self.copier.values.insert(phi, value);
-                self.repair.add_version(self.copier.block(header), phi, value);
+                self.repair.add_version(first, phi, value);
             }
-            self.open_iteration(editor, next, plan);
-            next = editor.add_block(func);
-            self.copy_blocks(editor, func, plan);
-            self.connect_blocks(editor, plan, next);
-            if editor.preds(next).is_empty() {
-                break;
+            let again = self.copier.copy(editor, plan.blocks, first, |copier, editor, original, into| {
+                let inst = copier.translate(editor, original);
+                let copy = fold(editor, original, &inst.operands).unwrap_or_else(|| editor.append(into, inst));
+                copier.note(editor, original, copy);
+                self.repair.add_version(into, original, copy);
+            });
+            if first != next {
+                self.open_iteration(editor, next, plan);
             }
-            values = phis.iter().map(|&phi| self.copier.value(editor.incoming(phi, latch))).collect();
+            self.close_iteration(editor, latch);
+            let Some(again) = again else { return };
+            next = again;
+            values
+                .iter_mut()
+                .zip(&phis)
+                .for_each(|(value, &phi)| *value = self.copier.value(editor.incoming(phi, latch)));
         }
         editor.terminate_with(next, Op::Unreachable, &[], &[]);
     }
 
+    /// Leads from `opening` to the copy of the header, which no longer heads a loop.
     fn open_iteration(&self, editor: &mut Editor, opening: Block, plan: &Plan) {
         let first = self.copier.block(plan.of.header);
+        editor.set_merge(first, None);
         if let Some(latch) = plan.continues_to {
             let zero = editor.index(0);
             editor.terminate_with(opening, Op::Switch, &[zero], &[first]);
@@ -64,63 +67,23 @@ impl Unroller {
         }
     }
 
-    /// Copies the blocks that the iteration can reach.
-    fn copy_blocks(&mut self, editor: &mut Editor, func: Func, plan: &Plan) {
-        for &block in plan.blocks {
-            if !self.copier.blocks.contains(block) {
-                continue;
+    /// Takes the loop's requests off the copy of its latch, and gives the phis after the loop their copies.
+    fn close_iteration(&self, editor: &mut Editor, latch: Block) {
+        for (block, copy) in self.copier.ends() {
+            if block == latch {
+                let jump = editor.terminator(copy);
+                editor.notes_mut(jump).annotations = None;
+                *editor.flags_mut(jump) -= Flags::UNROLL | Flags::NO_UNROLL;
             }
-            let skipped = if block == plan.of.header { editor.first_after_phis(block) } else { 0 };
-            (skipped..editor.body(block).len())
-                .for_each(|position| self.copy(editor, block, editor.body(block)[position]));
-            let taken = self.taken(editor, plan, block);
             for nth in 0..editor.succs(block).len() {
-                let succ = editor.succs(block)[nth];
-                if taken.is_none_or(|it| it == succ) && self.inside.contains(succ) && !self.copier.blocks.contains(succ)
-                {
-                    self.copier.reserve_blocks(editor, func, &[succ]);
+                let exit = editor.succs(block)[nth];
+                if !self.copier.is_chosen(exit) && editor.succs(copy).contains(&exit) {
+                    for phi in editor.phi_list(exit) {
+                        editor.set_incoming(phi, copy, self.copier.value(editor.incoming(phi, block)));
+                    }
                 }
             }
         }
-    }
-
-    /// The one way on from a block in this iteration, if the others are to be left out.
-    fn taken(&self, editor: &Editor, plan: &Plan, block: Block) -> Option<Block> {
-        plan.follows_constants.then(|| self.copier.taken(editor, block))?
-    }
-
-    fn connect_blocks(&mut self, editor: &mut Editor, plan: &Plan, next: Block) {
-        let Loop { header, latch, .. } = plan.of;
-        let copied: Vec<_> = plan.blocks.iter().copied().filter(|&block| self.copier.blocks.contains(block)).collect();
-        for &block in &copied {
-            let taken = self.taken(editor, plan, block);
-            self.copier.connect(editor, block, taken);
-        }
-        editor.set_merge(self.copier.block(header), None);
-        if let Some(last) = self.copier.blocks.get(latch) {
-            editor.redirect(last, self.copier.block(header), next);
-            let jump = editor.terminator(last);
-            editor.notes_mut(jump).annotations = None;
-            *editor.flags_mut(jump) -= Flags::UNROLL | Flags::NO_UNROLL;
-        }
-        self.copier.finish(editor);
-        for block in copied {
-            let copy = self.copier.block(block);
-            let taken = self.taken(editor, plan, block);
-            let is_exit = |&&succ: &&Block| !self.inside.contains(succ) && taken.is_none_or(|it| it == succ);
-            for phi in
-                editor.succs(block).iter().filter(is_exit).flat_map(|&exit| editor.phis(exit)).collect::<Vec<_>>()
-            {
-                editor.set_incoming(phi, copy, self.copier.value(editor.incoming(phi, block)));
-            }
-        }
-    }
-
-    fn copy(&mut self, editor: &mut Editor, block: Block, original: Value) {
-        let (inst, into) = (self.copier.translate(editor, original), self.copier.block(block));
-        let copy = fold(editor, original, &inst.operands).unwrap_or_else(|| editor.append(into, inst));
-        self.copier.note(editor, original, copy);
-        self.repair.add_version(into, original, copy);
     }
 }
 

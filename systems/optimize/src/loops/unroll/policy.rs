@@ -20,8 +20,6 @@ pub struct Plan<'a> {
     pub trips: usize,
     /// The continue block, if each copy needs a construct that ends there.
     pub continues_to: Option<Block>,
-    /// Whether a copy may leave out the blocks that its constants rule out.
-    pub follows_constants: bool,
 }
 
 #[derive(Default)]
@@ -83,14 +81,7 @@ impl Planner {
         let continues_to =
             editor.merge(of.header).map_or(Some(None), |merge| continues(editor, dominators, of, merge))?;
         self.room = self.room.checked_sub(size)?;
-        let blocks = cycles.blocks(func, of.header);
-        // A construct needs its blocks whether or not they run, and a block must come after all that first lead to it.
-        let leads_on = |&block: &Block| {
-            let is_later = |succ| !cycles.contains(of.header, succ) || cycles.position(succ) > cycles.position(block);
-            editor.succs(block).iter().all(|&succ| is_later(succ) || dominators.dominates(succ, block))
-        };
-        let follows_constants = !editor.target().is_structured() && blocks.iter().all(leads_on);
-        Some(Plan { of, blocks, trips: trips.count, continues_to, follows_constants })
+        Some(Plan { of, blocks: cycles.blocks(func, of.header), trips: trips.count, continues_to })
     }
 
     /// A nest whose inner bounds only the driver knows is left to the driver whole, with its requests. Unrolling the

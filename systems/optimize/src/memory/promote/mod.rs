@@ -257,7 +257,14 @@ impl Promoter {
     }
 }
 
+#[inline]
 fn overlapping(cells: &[Cell], offset: u64, size: u64) -> &[Cell] {
+    if let [only] = cells
+        && size > 0
+        && (only.piece.offset, only.piece.size) == (offset, size)
+    {
+        return cells;
+    }
     let rest = &cells[cells.partition_point(|cell| cell.piece.end() <= offset)..];
     &rest[..rest.partition_point(|cell| size > 0 && cell.piece.offset < offset + size)]
 }

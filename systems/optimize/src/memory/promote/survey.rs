@@ -77,7 +77,7 @@ impl Survey {
                 match ir.op(inst) {
                     Op::Alloca => self.add_object(ir, inst),
                     Op::Phi if ir.space(inst).is_some() => phis.push(inst),
-                    _ if self.objects.is_empty() => {}
+                    op if self.objects.is_empty() || op.form().takes_only_numbers() => {}
                     _ => self.visit(ir, block, inst),
                 }
             }
