@@ -22,19 +22,27 @@ const LOWERING: &str = "expand-accesses,scalarize,split-offsets,simplify,merge-a
 fn main() -> ExitCode {
     let integers = [1, 5, 8, 16, 24, 32, 48, 64, 128, 200].map(Number::Int);
     let trials = integers.into_iter().chain([16, 32, 64].map(Number::Float)).flat_map(|number| {
-        let on_emulator = Trial::test(format!("peers/ptx/{number}"), move || check(module::generate(number), emulate));
+        let on_emulator =
+            Trial::test(format!("peers/ptx/{number}"), move || check(module::generate(number, None), emulate));
         let on_amd = Trial::test(format!("peers/gfx1100/{number}"), move || {
-            check(for_amd(module::generate(number)), emulate_amd)
+            check(for_amd(module::generate(number, None)), emulate_amd)
         });
         [
-            Trial::test(format!("lowered/{number}"), move || check(module::generate(number), interpret)),
+            Trial::test(format!("lowered/{number}"), move || check(module::generate(number, None), interpret)),
             on_emulator.with_ignored_flag(true),
             on_amd.with_ignored_flag(true),
         ]
     });
+    // AMD's code differs with the operands that are scalars or constants.
+    let mixed = [Number::Int(32), Number::Int(64), Number::Float(32)].into_iter().flat_map(|number| {
+        [('a', 1), ('b', 3)].map(|fixed @ (name, _)| {
+            let test = move || check(for_amd(module::generate(number, Some(fixed))), emulate_amd);
+            Trial::test(format!("peers/gfx1100/{number}/fixed-{name}"), test).with_ignored_flag(true)
+        })
+    });
     let strain =
         Trial::test("peers/gfx1100/strain", || check(strain::generate(), emulate_strain)).with_ignored_flag(true);
-    libtest_mimic::run(&Arguments::from_args(), trials.chain([strain]).collect()).exit_code()
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(mixed).chain([strain]).collect()).exit_code()
 }
 
 /// Writes a module and a launch file that expects what it gives, and has `judge` look at them.

@@ -67,15 +67,18 @@ impl Number {
     }
 }
 
+/// An operand that is the same edge in all lanes: a scalar at `-O0`, and a constant at `-O2`.
+pub type Fixed = Option<(char, usize)>;
+
 /// The module, and a launch of each kernel.
-pub fn generate(number: Number) -> (String, Vec<Json>) {
+pub fn generate(number: Number, fixed: Fixed) -> (String, Vec<Json>) {
     let edges = number.edges().map(|edge| format!("i256 {edge}")).join(", ");
     let mut text = format!(
         "target triple = \"nvptx64-nvidia-cuda\"\n@edges = internal addrspace(1) constant [{EDGES} x i256] [{edges}]\n"
     );
     let mut launches = Vec::new();
     for (index, Form { code, result, ulp }) in forms::all(number).into_iter().enumerate() {
-        _ = write!(text, "define ptx_kernel void @k{index}(ptr addrspace(1) %out) {{\n{}", operands(number));
+        _ = write!(text, "define ptx_kernel void @k{index}(ptr addrspace(1) %out) {{\n{}", operands(number, fixed));
         _ = writeln!(text, "  {}", code.replace("; ", "\n  "));
         let (stored, ty, count) = match result {
             Number::Float(bits) => (result, format!("f{bits}"), LANES),
@@ -101,15 +104,16 @@ pub fn generate(number: Number) -> (String, Vec<Json>) {
 }
 
 /// `%a`, `%b` and `%c`. The first is cut from a wider number, so that its register holds other bits too.
-fn operands(number: Number) -> String {
+fn operands(number: Number, fixed: Fixed) -> String {
     let mut code = format!(
         "  %lane = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n  %a.at = urem i32 %lane, {EDGES}\n  %b.at = udiv i32 %lane, {EDGES}\n  \
          %mixed = add i32 %a.at, %b.at\n  %c.at = urem i32 %mixed, {EDGES}\n"
     );
-    for name in ["a", "b", "c"] {
-        _ = writeln!(code, "  %{name}.edge = getelementptr i256, ptr addrspace(1) @edges, i32 %{name}.at");
+    for name in ['a', 'b', 'c'] {
+        let index = fixed.filter(|it| it.0 == name).map_or(format!("%{name}.at"), |it| it.1.to_string());
+        _ = writeln!(code, "  %{name}.edge = getelementptr i256, ptr addrspace(1) @edges, i32 {index}");
         _ = match (name, number) {
-            ("a", Number::Int(_)) => {
+            ('a', Number::Int(_)) => {
                 writeln!(code, "  %wide = load i256, ptr addrspace(1) %a.edge\n  %a = trunc i256 %wide to {number}")
             }
             (_, Number::Int(bits)) if bits % 8 != 0 => {

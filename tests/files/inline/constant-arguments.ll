@@ -47,45 +47,37 @@ define amdgpu_kernel void @k(ptr addrspace(1) %data) {
 ; fn @k(%0: ptr.global) -> void {
 ; b0:
 ;   %1: i32 = load %0
+;   %2: i32 = mul %1, 3
 ;   jump b1
 ; b1:
+;   %3: i32 = phi b0 %2
 ;   jump b2
 ; b2:
-;   %2: i32 = mul %1, 3
-;   jump b3
-; b3:
-;   %3: i32 = phi b2 %2
-;   jump b4
-; b4:
 ;   store %0, %3
-;   jump b5
+;   branch false, b4, b3
+; b3:
+;   %4: i32 = phi b2 %1, b4 %7
+;   %5: i1 = ult %4, 15
+;   branch %5, b4, b5
+; b4:
+;   %6: i32 = phi b2 %1, b3 %4
+;   %7: i32 = add %6, 4
+;   jump b3
 ; b5:
 ;   jump b6
 ; b6:
-;   %4: i32 = phi b5 %1, b7 %7
-;   %5: i1 = ult %4, 15
-;   branch %5, b7, b8
+;   branch true, b8, b7
 ; b7:
-;   %6: i32 = phi b6 %4
-;   %7: i32 = add %6, 4
-;   jump b6
+;   %8: i32 = phi b6 %4, b8 %11
+;   %9: i1 = ult %8, 15
+;   branch %9, b8, b9
 ; b8:
-;   jump b9
+;   %10: i32 = phi b6 %4, b7 %8
+;   %11: i32 = add %10, 4
+;   jump b7
 ; b9:
 ;   jump b10
 ; b10:
-;   branch true, b12, b11
-; b11:
-;   %8: i32 = phi b10 %4, b12 %11
-;   %9: i1 = ult %8, 15
-;   branch %9, b12, b13
-; b12:
-;   %10: i32 = phi b10 %4, b11 %8
-;   %11: i32 = add %10, 4
-;   jump b11
-; b13:
-;   jump b14
-; b14:
 ;   %12: ptr.global = access i32, %0, 1
 ;   store %12, %8
 ;   return

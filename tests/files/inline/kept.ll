@@ -62,11 +62,9 @@ entry:
 ;   %1: i32 = call @llvm.amdgcn.workitem.id.x
 ;   %2: ptr.global = access i32, %0, %1
 ;   %3: i32 = load %2
+;   %4: i32 = add %1, %1
 ;   jump b1
 ; b1:
-;   %4: i32 = add %1, %1
-;   jump b2
-; b2:
 ;   %5: i32 = call no-inline @twice, %4
 ;   %6: i32 = call @apart, %5
 ;   %7: i32 = call @sum, %6

@@ -161,8 +161,10 @@ impl Builder<'_> {
         let correct = |(quotient, remainder): (Word, Word)| {
             let (is_short, less) = (self.compare(Sign::Unsigned, Condition::GE, remainder, b), self.sub(remainder, b));
             let next = match is_short.temp() {
-                Some(_) if quotient.is_vector() => self.op(v_add_co_ci_u32, &[Word::ZERO, quotient, is_short]),
-                Some(_) => self.op(s_addc_u32, &[quotient, Word::ZERO, is_short]),
+                Some(_) if self.can_be_scalar(is_short, &[quotient]) => {
+                    self.op(s_addc_u32, &[quotient, Word::ZERO, is_short])
+                }
+                Some(_) => self.op(v_add_co_ci_u32, &[Word::ZERO, quotient, is_short]),
                 None => self.select(is_short, self.add(quotient, Const(1)), quotient),
             };
             // If the remainder is less than the divisor, the difference wraps to more than it.

@@ -13,6 +13,11 @@ impl Builder<'_> {
         self.assume(mask, UNIFORM)
     }
 
+    /// Whether the scalar unit can do what depends on this mask and these words.
+    pub(super) fn can_be_scalar(&self, mask: Word, words: &[Word]) -> bool {
+        self.facts(mask).is_uniform && !any_vector(words)
+    }
+
     fn test(&self, op: Opcode, condition: Condition, uses: &[Word]) -> Word {
         let mask = self.results(op, uses, Modifiers { condition, ..Modifiers::default() })[0];
         if any_vector(uses) { mask } else { self.assume_uniform(mask) }
@@ -99,7 +104,7 @@ impl Builder<'_> {
             Some(u32::MAX) => return a,
             _ if a == Word::Undefined => return b,
             _ if let Some(inverse) = self.as_complement(mask) => return self.select(inverse, b, a),
-            _ if self.facts(mask).is_uniform && !any_vector(&[a, b]) => self.op(s_cselect_b32, &[a, b, mask]),
+            _ if self.can_be_scalar(mask, &[a, b]) => self.op(s_cselect_b32, &[a, b, mask]),
             _ => self.op(v_cndmask_b32, &[b, a, mask]),
         };
         self.assume(result, self.facts(a).either(self.facts(b)))

@@ -25,7 +25,7 @@ pub use floats::{Pair, Real, Reals, one};
 pub use integers::{Shift, Sign};
 pub use wide::pair_of;
 
-use crate::isa::{Bank, Opcode};
+use crate::isa::{Bank, Opcode, Slot};
 use crate::mir::{Block, BlockId, Exit, Function, Inst, Modifiers, Temp, Word, Words};
 
 /// A block of the IR, which stands for the lanes that run it and the values that they can see.
@@ -219,6 +219,12 @@ impl<'a> Builder<'a> {
                 _ => entry.get_mut().1 = number,
             },
             Entry::Vacant(entry) => _ = entry.insert((hash, number)),
+        }
+        if let (Some(Slot::Scc), Some(Word::Temp(mask))) = (op.row().uses.last(), uses.last()) {
+            let Known { facts, definition } = known[mask.index()];
+            let is_carry =
+                definition.is_some_and(|(by, _)| made[by as usize].expr.op.row().defs.last() == Some(&Slot::Scc));
+            assert!(facts.is_uniform || is_carry, "`{}` reads a condition that differs between lanes", op.row().name);
         }
         let (mut results, mut count) = ([Word::Undefined; 3], 0);
         for &slot in op.row().defs {
