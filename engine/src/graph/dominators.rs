@@ -155,8 +155,7 @@ impl Dominators<'_, '_> {
         search.run([ir.entry(func)], succ);
         self.set_order(func, search);
         let order = std::mem::take(&mut self.orders[func].blocks);
-        self.find_parents(ir, &order);
-        self.number_tree(func, &order);
+        self.find_tree(ir, func, &order);
         self.orders[func].blocks = order;
         if ir.blocks(func).iter().any(|&block| ir.merge(block).is_some()) {
             search.run([ir.entry(func)], |block, nth| match (ir.merge(block), nth) {
@@ -180,24 +179,33 @@ impl Dominators<'_, '_> {
         }
     }
 
-    fn find_parents(&mut self, ir: &Ir, order: &[Block]) {
-        let (mut changed, mut retreats) = (true, Vec::new());
-        while std::mem::take(&mut changed) {
-            for &block in &order[1..] {
-                let parent = match *ir.preds(block) {
-                    [only] => Some(only),
-                    ref preds => {
-                        let is_later =
-                            |&&pred: &&Block| (self.position(block)..u32::MAX).contains(&self.position(pred));
-                        preds.iter().filter(is_later).for_each(|&pred| retreats.push((pred, block)));
-                        self.common_dominator(order[0], preds)
-                    }
-                };
-                changed |= std::mem::replace(&mut self.nodes[block].parent, parent) != parent;
-            }
-            // An edge back to a dominator changes nothing, so only an irreducible graph needs another round.
-            changed &= retreats.drain(..).any(|(pred, block)| self.intersect(pred, block) != block);
+    fn find_tree(&mut self, ir: &Ir, func: Func, order: &[Block]) {
+        let mut retreats = Vec::new();
+        self.find_parents(ir, order, |pred, block| retreats.push((pred, block)));
+        self.number_tree(func, order);
+        // An edge back to a dominator changes nothing, so only an irreducible graph needs more rounds.
+        if retreats.into_iter().any(|(pred, block)| !self.dominates(block, pred)) {
+            while self.find_parents(ir, order, |_, _| {}) {}
+            order.iter().for_each(|&block| self.nodes[block].size = 0);
+            self.number_tree(func, order);
         }
+    }
+
+    /// One round, which says whether it has changed a parent. `retreat` is given each edge that goes against the order.
+    fn find_parents(&mut self, ir: &Ir, order: &[Block], mut retreat: impl FnMut(Block, Block)) -> bool {
+        let mut changed = false;
+        for &block in &order[1..] {
+            let parent = match *ir.preds(block) {
+                [only] => Some(only),
+                ref preds => {
+                    let is_later = |&&pred: &&Block| (self.position(block)..u32::MAX).contains(&self.position(pred));
+                    preds.iter().filter(is_later).for_each(|&pred| retreat(pred, block));
+                    self.common_dominator(order[0], preds)
+                }
+            };
+            changed |= std::mem::replace(&mut self.nodes[block].parent, parent) != parent;
+        }
+        changed
     }
 
     /// That of the blocks that have their place in the tree so far.
