@@ -25,29 +25,9 @@ pub fn lower_frame(function: &mut Function) {
     function.frame.bytes = slots + 4 * function.spills[1] as u32;
     function.frame.uses_stack |= function.frame.is_dynamic;
     let has_frame = function.frame.bytes > 0 || function.frame.is_dynamic;
-    let (mut scalars, mut vectors) = (Vec::new(), Vec::new());
-    let mut first_lanes = function.registers[1];
-    function
-        .insts()
-        .flat_map(Inst::clobbers)
-        .filter(|it| it.start.bank() == Bank::Vector)
-        .for_each(|it| first_lanes = first_lanes.max(it.end.index() - 256));
-    if !is_kernel {
-        let mut written: Vec<Reg> = function
-            .insts()
-            .filter(|inst| inst.op != p_undefined)
-            .flat_map(|inst| &inst.defs)
-            .filter_map(|def| def.reg())
-            .collect();
-        written.extend(function.insts().flat_map(Inst::clobbers).flat_map(|it| it.start.0..it.end.0).map(Reg));
-        written.sort_unstable();
-        written.dedup();
-        let first_kept = [Reg::CALLER_SAVED, function.free_vgprs];
-        written
-            .retain(|&reg| reg.is_allocatable() && reg != Reg::VCC && reg.number() >= first_kept[reg.bank() as usize]);
-        (vectors, scalars) = written.into_iter().partition(|reg| reg.bank() == Bank::Vector);
-        scalars.extend(has_frame.then_some(Reg::FRAME));
-    }
+    let clobbered = function.insts().flat_map(Inst::clobbers).filter(|it| it.start.bank() == Bank::Vector);
+    let first_lanes = clobbered.map(|it| it.end.index() - 256).fold(function.registers[1], usize::max);
+    let (vectors, scalars) = if is_kernel { Default::default() } else { kept_registers(function, has_frame) };
     let frame = Frame { is_kernel, slots, first_lanes };
     let lanes = Word::registers(Reg::new(Bank::Vector, first_lanes), (function.spills[0] + scalars.len()).div_ceil(32));
     let kept_bytes =
@@ -88,27 +68,22 @@ pub fn lower_frame(function: &mut Function) {
     }
     function.rewrite(|_, id, insts, out| {
         out.extend(prologue.drain(..).filter(|_| id == 0));
-        for mut inst in insts {
-            match inst.op {
-                p_undefined | p_stay => {}
-                p_copy if inst.defs[0] == inst.uses[0] => {}
-                p_copy => out.push(Inst { op: if inst.defs[0].is_vector() { v_mov_b32 } else { s_mov_b32 }, ..inst }),
-                p_spill => frame.spill(true, inst.uses[0], inst.modifiers.immediate as u32, out),
-                p_reload => frame.spill(false, inst.defs[0], inst.modifiers.immediate as u32, out),
-                s_setpc_b64 => {
-                    // The epilogue may put back what the caller had in the registers of the return address.
-                    if inst.uses[0].reg().is_some_and(|reg| reg.number() >= Reg::CALLER_SAVED) {
-                        let address = Word::registers(Reg::RETURN, 2);
-                        out.push(Inst::new(s_mov_b64, &address, &inst.uses[..2]));
-                        inst.uses[..2].copy_from_slice(&address);
-                    }
-                    out.extend(epilogue.iter().cloned().chain([inst]));
-                }
-                _ => out.push(inst),
-            }
-        }
+        insts.for_each(|inst| frame.lower(inst, &epilogue, out));
     });
     function.registers[1] = if lanes.is_empty() { function.registers[1] } else { first_lanes + lanes.len() };
+}
+
+/// The VGPRs and the SGPRs that a callee changes and must give back as they were.
+fn kept_registers(function: &Function, has_frame: bool) -> (Vec<Reg>, Vec<Reg>) {
+    let defs = function.insts().filter(|inst| inst.op != p_undefined).flat_map(|inst| &inst.defs);
+    let mut written: Vec<Reg> = defs.filter_map(|def| def.reg()).collect();
+    written.extend(function.insts().flat_map(Inst::clobbers).flat_map(|it| it.start.0..it.end.0).map(Reg));
+    written.sort_unstable();
+    written.dedup();
+    let first_kept = [Reg::CALLER_SAVED, function.free_vgprs];
+    written.retain(|&reg| reg.is_allocatable() && reg != Reg::VCC && reg.number() >= first_kept[reg.bank() as usize]);
+    written.extend(has_frame.then_some(Reg::FRAME));
+    written.into_iter().partition(|reg| reg.bank() == Bank::Vector)
 }
 
 fn scratch(stores: bool, word: Word, base: &[Word], offset: u32) -> Inst {
@@ -120,6 +95,26 @@ fn scratch(stores: bool, word: Word, base: &[Word], offset: u32) -> Inst {
 }
 
 impl Frame {
+    fn lower(&self, mut inst: Inst, epilogue: &[Inst], out: &mut Vec<Inst>) {
+        match inst.op {
+            p_undefined | p_stay => {}
+            p_copy if inst.defs[0] == inst.uses[0] => {}
+            p_copy => out.push(Inst { op: if inst.defs[0].is_vector() { v_mov_b32 } else { s_mov_b32 }, ..inst }),
+            p_spill => self.spill(true, inst.uses[0], inst.modifiers.immediate as u32, out),
+            p_reload => self.spill(false, inst.defs[0], inst.modifiers.immediate as u32, out),
+            s_setpc_b64 => {
+                // The epilogue may put back what the caller had in the registers of the return address.
+                if inst.uses[0].reg().is_some_and(|reg| reg.number() >= Reg::CALLER_SAVED) {
+                    let address = Word::registers(Reg::RETURN, 2);
+                    out.push(Inst::new(s_mov_b64, &address, &inst.uses[..2]));
+                    inst.uses[..2].copy_from_slice(&address);
+                }
+                out.extend(epilogue.iter().cloned().chain([inst]));
+            }
+            _ => out.push(inst),
+        }
+    }
+
     fn lane(&self, stores: bool, word: Word, slot: usize) -> Inst {
         let (lanes, lane) = (Reg::new(Bank::Vector, self.first_lanes + slot / 32).into(), Const(slot as u32 % 32));
         if stores {

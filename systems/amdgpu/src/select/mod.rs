@@ -35,11 +35,12 @@ use wavekiln_analysis::Aliasing;
 use wavekiln_engine::target::Rdna3;
 use wavekiln_engine::{
     Block, CallGraph, Cycles, Diagnostic, Diagnostics, Divergence, Dominators, Form, Func, Ir, Op, Place, Role,
-    SideTable, Type, TypeKind, Value,
+    SideTable, Value,
 };
 use wavekiln_llvm::Attributes;
 
 use builder::Builder;
+use refusals::place_of;
 pub use refusals::refusal;
 pub use stack::{MAX_SCRATCH, STACK_ALIGN};
 use symbols::Symbols;
@@ -91,10 +92,6 @@ struct Selector<'a> {
     sites: Vec<flow::Site>,
     /// The first thing that cannot be compiled.
     refused: RefCell<Option<String>>,
-}
-
-fn place_of(ir: &Ir, value: Value) -> Place {
-    Place::Offset(ir.origin(value).offset)
 }
 
 pub fn select(
@@ -221,56 +218,6 @@ impl Selector<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The error for a value, if there is no code for it or something was refused on the way.
-    #[inline]
-    fn settle(&self, value: Value, outcome: Option<()>) -> Result<(), Diagnostic> {
-        let (ir, Some(what)) =
-            (self.ir, self.refused.take().or_else(|| outcome.is_none().then(|| self.describe(value))))
-        else {
-            return Ok(());
-        };
-        Err(refusal(place_of(ir, value), &what, ir))
-    }
-
-    fn describe(&self, value: Value) -> String {
-        let ir = self.ir;
-        let type_of = |value| wavekiln_llvm::spell_type(ir, ir.ty(value));
-        match (ir.op(value), ir.callee(value).and_then(|callee| ir.name(ir.function_address(callee)))) {
-            (_, Some(name)) => format!("a call of `{name}`"),
-            (Op::Function, _) => "the parameters of this function".into(),
-            (Op::Carried, _) => wavekiln_llvm::carried_name(ir, value).into(),
-            (op, _) if op.form() == Form::Convert => {
-                format!("a conversion from `{}` to `{}`", type_of(ir.operand(value, 0)), type_of(value))
-            }
-            (Op::Store, _) => format!("`store` of `{}`", type_of(ir.operand(value, 1))),
-            (op, _) if matches!(op.form(), Form::FloatCompare(_)) => {
-                format!("a comparison of `{}`", type_of(ir.operand(value, 0)))
-            }
-            (op, _) => format!("`{}` of `{}`", op.name(), type_of(value)),
-        }
-    }
-
-    fn refuse(&self, what: &str) {
-        self.refused.borrow_mut().get_or_insert_with(|| what.into());
-    }
-
-    /// Refuses a value, and gives words that serve until the refusal is noticed.
-    fn refuse_as(&self, value: Value, what: &str) -> Words {
-        self.refuse(what);
-        smallvec![Word::Undefined; self.count(self.ir.ty(value))]
-    }
-
-    /// The type of a value, if registers can hold it.
-    fn checked_type(&self, value: Value) -> Option<Type> {
-        let ty = self.ir.ty(value);
-        if matches!(self.ir.types().kind(ty), TypeKind::Opaque(_)) {
-            self.refuse("a value of an opaque type");
-        } else if self.count(ty) > values::MAX_WORDS {
-            self.refuse_size();
-        }
-        self.refused.borrow().is_none().then_some(ty)
     }
 
     fn define_result(&mut self, value: Value, words: &[Word]) {

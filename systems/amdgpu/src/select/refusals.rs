@@ -1,12 +1,19 @@
-//! What a module as a whole may ask for, and a code object of ours cannot give.
+//! What a module or an instruction may ask for, and a code object of ours cannot give.
 
-use wavekiln_engine::{CallGraph, Diagnostic, Func, Intrinsic, Ir, Place, Role};
+use smallvec::smallvec;
+use wavekiln_engine::{CallGraph, Diagnostic, Form, Func, Intrinsic, Ir, Op, Place, Role, Type, TypeKind, Value};
 use wavekiln_llvm::{Attributes, function_setting};
 
-use super::place_of;
+use super::Selector;
+use super::values::MAX_WORDS;
+use crate::mir::{Word, Words};
 
 /// From this version of the code objects on, the implicit arguments are laid out as we have them.
 const FIRST_VERSION: u64 = 500;
+
+pub fn place_of(ir: &Ir, value: Value) -> Place {
+    Place::Offset(ir.origin(value).offset)
+}
 
 pub fn refusal(place: Place, what: &str, ir: &Ir) -> Diagnostic {
     Diagnostic::error(place, format!("cannot compile {what} for {}", ir.target().chip.name))
@@ -43,4 +50,56 @@ fn unfit(ir: &Ir, func: Func) -> Option<&'static str> {
         Role::Kernel if has("device-init") || has("device-fini") => "a kernel that the loader is to run",
         _ => return None,
     })
+}
+
+impl Selector<'_> {
+    /// The error for a value, if there is no code for it or something was refused on the way.
+    #[inline]
+    pub fn settle(&self, value: Value, outcome: Option<()>) -> Result<(), Diagnostic> {
+        let (ir, Some(what)) =
+            (self.ir, self.refused.take().or_else(|| outcome.is_none().then(|| self.describe(value))))
+        else {
+            return Ok(());
+        };
+        Err(refusal(place_of(ir, value), &what, ir))
+    }
+
+    fn describe(&self, value: Value) -> String {
+        let ir = self.ir;
+        let type_of = |value| wavekiln_llvm::spell_type(ir, ir.ty(value));
+        match (ir.op(value), ir.callee(value).and_then(|callee| ir.name(ir.function_address(callee)))) {
+            (_, Some(name)) => format!("a call of `{name}`"),
+            (Op::Function, _) => "the parameters of this function".into(),
+            (Op::Carried, _) => wavekiln_llvm::carried_name(ir, value).into(),
+            (op, _) if op.form() == Form::Convert => {
+                format!("a conversion from `{}` to `{}`", type_of(ir.operand(value, 0)), type_of(value))
+            }
+            (Op::Store, _) => format!("`store` of `{}`", type_of(ir.operand(value, 1))),
+            (op, _) if matches!(op.form(), Form::FloatCompare(_)) => {
+                format!("a comparison of `{}`", type_of(ir.operand(value, 0)))
+            }
+            (op, _) => format!("`{}` of `{}`", op.name(), type_of(value)),
+        }
+    }
+
+    pub fn refuse(&self, what: &str) {
+        self.refused.borrow_mut().get_or_insert_with(|| what.into());
+    }
+
+    /// Refuses a value, and gives words that serve until the refusal is noticed.
+    pub fn refuse_as(&self, value: Value, what: &str) -> Words {
+        self.refuse(what);
+        smallvec![Word::Undefined; self.count(self.ir.ty(value))]
+    }
+
+    /// The type of a value, if registers can hold it.
+    pub fn checked_type(&self, value: Value) -> Option<Type> {
+        let ty = self.ir.ty(value);
+        if matches!(self.ir.types().kind(ty), TypeKind::Opaque(_)) {
+            self.refuse("a value of an opaque type");
+        } else if self.count(ty) > MAX_WORDS {
+            self.refuse_size();
+        }
+        self.refused.borrow().is_none().then_some(ty)
+    }
 }

@@ -1,7 +1,8 @@
 //! Walks a function from before its branches were cleaned and from after in step, along every path.
 //!
 //! Both must meet the same instructions and branches under the same EXEC. Where only the first has a branch, both its
-//! ways must lead where the second goes, and the second may run a side with no lane on if that changes no more than SGPRs.
+//! ways must lead where the second goes, and the second may run a side with no lane on if that changes no more
+//! than SGPRs.
 
 use rustc_hash::FxHashSet;
 

@@ -7,6 +7,7 @@ mod encode;
 mod metadata;
 mod print;
 mod resources;
+mod sections;
 #[cfg(test)]
 mod tests;
 
