@@ -1,6 +1,6 @@
 //! Where a lane of a vector comes from, through inserts, extracts, shuffles and constructs.
 
-use crate::{Ir, Op, Value};
+use crate::{Ir, Op, Type, Value};
 
 /// How many instructions a lane is traced through.
 const MAX_STEPS: usize = 32;
@@ -71,6 +71,13 @@ pub fn width(ir: &Ir, value: Value) -> u32 {
 pub fn constant_lane(ir: &Ir, vector: Value, index: Value) -> Option<u32> {
     let lanes = ir.types().lanes(ir.ty(vector))?;
     ir.as_bits(index).filter(|&index| index < lanes.into()).map(|index| index as u32)
+}
+
+/// The type of what directly holds the part that an extract or an insert names: the whole, or something within it.
+pub fn holder(ir: &Ir, inst: Value) -> Option<Type> {
+    let operands = ir.operands(inst);
+    let (_, path) = operands[if ir.op(inst) == Op::Insert { 2 } else { 1 }..].split_last()?;
+    path.iter().try_fold(ir.ty(operands[0]), |ty, &index| ir.types().part(ty, ir.as_bits(index)?))
 }
 
 /// The part, and the lane of it, that is at `index` when the parts are laid end to end.

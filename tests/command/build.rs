@@ -1,3 +1,5 @@
+//! `wavekiln build`: from inputs to outputs.
+
 use wavekiln::{Format, Input, Options};
 
 use crate::project::{KERNEL, Project, SHADER};

@@ -1,3 +1,5 @@
+//! The cache of a build.
+
 use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};

@@ -1,3 +1,5 @@
+//! The commands that list passes and targets.
+
 use crate::project::{KERNEL, Project, SHADER};
 
 fn first_words(text: &str) -> Vec<&str> {

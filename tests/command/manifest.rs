@@ -1,3 +1,5 @@
+//! Libraries that a manifest describes.
+
 use crate::project::{KERNEL, Project};
 use crate::shaders::{OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP, count, counting};
 

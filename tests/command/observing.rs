@@ -1,3 +1,5 @@
+//! `--time-passes` and `--print-after`.
+
 use std::path::MAIN_SEPARATOR;
 
 use crate::project::{KERNEL, Project};

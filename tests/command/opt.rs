@@ -1,3 +1,5 @@
+//! `wavekiln opt`.
+
 use crate::project::{KERNEL, Project, SHADER};
 
 #[test]

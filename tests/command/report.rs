@@ -1,3 +1,5 @@
+//! `--report` and `report diff`.
+
 use serde_json::json;
 
 use crate::project::{KERNEL, Project, SHADER};

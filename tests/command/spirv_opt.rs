@@ -1,3 +1,5 @@
+//! `wavekiln spirv-opt`.
+
 use std::fs::File;
 
 use crate::project::{Project, SHADER};

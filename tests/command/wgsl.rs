@@ -1,3 +1,5 @@
+//! WGSL sources.
+
 use std::process::Command;
 
 use crate::project::Project;

@@ -2,6 +2,8 @@
 
 use bevy_ecs::prelude::*;
 
+use super::Ir;
+
 /// What an operation may assume, and what it must preserve.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Flags(u64);
@@ -93,5 +95,20 @@ bitflags::bitflags! {
         const FAST_MATH = 0x7F00;
         /// The flags that it is always right to drop.
         const PERMISSIONS = 0xFFFF;
+    }
+}
+
+impl Flags {
+    /// Whether they demand the same bits in any shader, of their value and of the arithmetic that feeds it.
+    #[inline]
+    pub fn demand_same_bits(self) -> bool {
+        self.intersects(Self::PRECISE | Self::REPRODUCIBLE)
+    }
+}
+
+impl Ir<'_, '_> {
+    /// Whether the flags of any value [demand the same bits](Flags::demand_same_bits).
+    pub fn demands_same_bits(&self) -> bool {
+        self.all_values().any(|value| self.flags(value).demand_same_bits())
     }
 }

@@ -1,7 +1,8 @@
 //! The IR as text, for people and for tests. Nothing reads it back.
 //!
 //! Values and blocks are numbered in the order that they are printed, so the text does not depend on how a pass
-//! came to its result. Only where states are to be compared does each keep a number of its own. Constants stand where they are used.
+//! came to its result. Only where states are to be compared does each keep a number of its own. Constants stand
+//! where they are used.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display, Formatter, from_fn};

@@ -124,9 +124,4 @@ impl Target {
     pub fn selects_whole_vectors(&self) -> bool {
         self.is_chip() || self.spirv_version >= SPIRV_1_4
     }
-
-    /// Whether the target has vectors of this many lanes.
-    pub fn has_vectors_of(&self, lanes: usize) -> bool {
-        self.has_untyped_memory() || (2..=4).contains(&lanes)
-    }
 }

@@ -23,7 +23,7 @@ use crate::target::DataLayout;
 
 /// How deeply arrays and structs may nest. Readers refuse more, so code may recurse over a type.
 pub const MAX_TYPE_DEPTH: u32 = 255;
-/// The greatest [`Types::weight`] that readers take. Each line of a short text can double it, and so a walk of the type.
+/// The greatest [`Types::weight`] that readers take. Each line of a text can double it, and so a type's walk.
 pub const MAX_TYPE_WEIGHT: u32 = 1 << 18;
 /// The widest integer that readers take.
 pub const MAX_INT_BITS: u32 = 1 << 14;
@@ -228,6 +228,13 @@ impl Types {
     /// `element`, or a vector of it where `like` is a vector.
     pub fn shaped_like(&mut self, like: Type, element: Type) -> Type {
         self.lanes(like).map_or(element, |count| self.vector(element, count))
+    }
+
+    /// The integers as wide as the pointers of a type; any other type is its own.
+    pub fn without_pointers(&mut self, ty: Type) -> Type {
+        let Some(space) = self.space(ty) else { return ty };
+        let int = self.int(self.data_layout().pointer(space).bits);
+        self.shaped_like(ty, int)
     }
 
     /// Every type, oldest first.

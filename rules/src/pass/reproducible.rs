@@ -17,10 +17,8 @@ pub const MARK_REPRODUCIBLE: Pass =
     })
     .keeps(Keeps::CFG.union(Keeps::CALLS));
 
-const DEMANDS: Flags = Flags::PRECISE.union(Flags::REPRODUCIBLE);
-
 fn mark_reproducible(mut editor: Editor, mut reached: Local<SideTable<Value, ()>>) {
-    if !editor.all_values().any(|value| editor.flags(value).intersects(DEMANDS)) {
+    if !editor.demands_same_bits() {
         return;
     }
     reached.clear();
@@ -62,7 +60,7 @@ impl Flow {
             flow.owners.extend(ir.params(func).iter().map(|&param| (param, ir.function_address(func))));
             flow.terminators.insert(func, ir.blocks(func).iter().map(|&block| ir.terminator(block)).collect());
             for inst in ir.insts(func) {
-                if ir.flags(inst).intersects(DEMANDS) {
+                if ir.flags(inst).demand_same_bits() {
                     flow.wanted.push(inst);
                 }
                 if ir.op(inst) == Op::Call || ir.effects(inst).contains(Effects::WRITES) {

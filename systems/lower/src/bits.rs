@@ -28,13 +28,6 @@ pub fn piece_type(types: &mut Types, bytes: u32) -> Type {
     units(types, bytes, unit_of(bytes))
 }
 
-/// The integers as wide as the pointers of a type; any other type is its own.
-pub fn without_pointers(types: &mut Types, ty: Type) -> Type {
-    let Some(space) = types.space(ty) else { return ty };
-    let int = types.int(types.data_layout().pointer(space).bits);
-    types.shaped_like(ty, int)
-}
-
 /// The bits of numbers or pointers as another such type. Zeros fill what is wider, and what is narrower takes the low
 /// bits.
 pub fn cast(code: &mut Emitter, value: Value, to: Type) -> Value {
@@ -45,7 +38,7 @@ pub fn cast(code: &mut Emitter, value: Value, to: Type) -> Value {
     if code.is_zero(value) {
         return code.null(to);
     }
-    let ends = [code.ty(value), to].map(|ty| without_pointers(code.types_mut(), ty));
+    let ends = [code.ty(value), to].map(|ty| code.types_mut().without_pointers(ty));
     let [from_bits, to_bits] = ends.map(|ty| code.types().bits(ty).expect("numbers have a width") as u32);
     let mut steps = vec![(Op::PtrToInt, ends[0])];
     if from_bits != to_bits {
@@ -65,7 +58,7 @@ fn cast_source(code: &mut Emitter, mut value: Value, ty: Type) -> Option<Value> 
         let (op, result) = (code.op(value), code.ty(value));
         matches!(op, Op::Bitcast | Op::PtrToInt | Op::IntToPtr).then_some(())?;
         value = code.operand(value, 0);
-        let [from, to] = [code.ty(value), result].map(|ty| without_pointers(code.types_mut(), ty));
+        let [from, to] = [code.ty(value), result].map(|ty| code.types_mut().without_pointers(ty));
         (op == Op::Bitcast || from == to).then_some(())?;
         if code.ty(value) == ty {
             return Some(value);

@@ -3,7 +3,8 @@
 //! It never moves into a loop, and never out of one with a divergent exit: there its uniform operands would hold the
 //! values of the last lane's last iteration, and it could no longer be scalar.
 //!
-//! Needs: `Cycles` and `Divergence`.  Keeps: the CFG, the calls and uniformity.  Cost: one visit of each use, and a bounded walk.
+//! Needs: `Cycles` and `Divergence`.  Keeps: the CFG, the calls and uniformity.
+//! Cost: one visit of each use, and a bounded walk.
 
 use bevy_ecs::prelude::*;
 use wavekiln_analysis::UNIFORMITY;

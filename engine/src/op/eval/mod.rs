@@ -124,6 +124,19 @@ impl Op {
         !matches!(self.row().evaluation, Evaluation::Never | Evaluation::Whole(_))
     }
 
+    /// What a reduction by this operation gives for no numbers at all.
+    pub fn identity(self, scalar: Scalar) -> u64 {
+        match self {
+            Self::Mul | Self::FMul => scalar.encode(1.0),
+            Self::And | Self::UMin => scalar.mask(),
+            Self::SMin => scalar.mask() >> 1,
+            Self::SMax => scalar.sign_bit(),
+            Self::MinNum => scalar.encode(f64::INFINITY),
+            Self::MaxNum => scalar.encode(f64::NEG_INFINITY),
+            _ => 0,
+        }
+    }
+
     /// The result for operands that fit the operation's form.
     pub fn evaluate(self, arguments: &[Argument], result: Shape) -> Option<Lanes> {
         if let Evaluation::Whole(whole) = self.row().evaluation {

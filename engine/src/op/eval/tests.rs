@@ -24,6 +24,20 @@ fn integers_agree_with_the_hosts_at_eight_bits() {
 }
 
 #[test]
+fn an_identity_leaves_the_other_operand_alone() {
+    let keeps =
+        |op: Op, scalar, bits| op.evaluate_lane([op.identity(scalar), bits, 0, 0], scalar, scalar) == Some(bits);
+    for op in [Op::Add, Op::Mul, Op::And, Op::Or, Op::Xor, Op::UMin, Op::UMax, Op::SMin, Op::SMax] {
+        assert!((0..256).all(|bits| keeps(op, Int(8), bits)), "{op:?}");
+    }
+    for op in [Op::FAdd, Op::FMul, Op::MinNum, Op::MaxNum] {
+        for number in [f64::NEG_INFINITY, -2.5, 0.0, 3.0, f64::INFINITY] {
+            assert!([F16, F32, F64].into_iter().all(|scalar| keeps(op, scalar, scalar.encode(number))), "{op:?}");
+        }
+    }
+}
+
+#[test]
 fn a_modulus_has_the_sign_of_the_divisor() {
     assert_eq!([[-7, 3], [7, -3], [6, -3]].map(|pair| int8(Op::SMod, &pair)), [Some(2), Some(-2), Some(0)]);
 }

@@ -41,19 +41,6 @@ pub fn fits(ir: &Ir, operation: Subgroup, result: Type, operands: &[Value]) -> b
     }
 }
 
-/// The bits of the number that an operation leaves its other operand alone with.
-fn identity(op: Op, scalar: Scalar) -> u64 {
-    match op {
-        Op::Mul | Op::FMul => scalar.encode(1.0),
-        Op::And | Op::UMin => scalar.mask(),
-        Op::SMin => scalar.mask() >> 1,
-        Op::SMax => scalar.sign_bit(),
-        Op::MinNum => scalar.encode(f64::INFINITY),
-        Op::MaxNum => scalar.encode(f64::NEG_INFINITY),
-        _ => 0,
-    }
-}
-
 impl Wave<'_, '_, '_, '_> {
     /// An operation that [`fits`].
     pub fn operation(&self, operation: Subgroup, result: Type, operands: &[Value]) -> Value {
@@ -147,7 +134,7 @@ impl Wave<'_, '_, '_, '_> {
     fn combine(&self, op: Op, scan: Scan, cluster: u32, value: Value) -> Value {
         let (code, ty) = (self.code, self.code.ty(value));
         let mut total = value;
-        let mut prefix = if scan == Scan::Exclusive { code.typed(identity(op, code.scalar(ty)), ty) } else { value };
+        let mut prefix = if scan == Scan::Exclusive { code.typed(op.identity(code.scalar(ty)), ty) } else { value };
         for block in (0..cluster.ilog2()).map(|round| 1u32 << round) {
             let (beside, exists) = self.total_beside(total, block);
             if scan != Scan::Reduce {

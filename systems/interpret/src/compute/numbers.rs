@@ -161,16 +161,3 @@ pub fn update(update: AtomicOp, old: Cell, operand: Cell, scalar: Scalar) -> Cel
         AtomicOp::SubSaturating => from_bits(&u64::saturating_sub),
     }
 }
-
-/// The number that an operation leaves any other unchanged with.
-pub fn identity(op: Op, scalar: Scalar) -> Cell {
-    Cell::of(match op {
-        Op::Mul | Op::FMul => scalar.encode(1.0),
-        Op::And | Op::UMin => scalar.mask(),
-        Op::SMin => scalar.mask() >> 1,
-        Op::SMax => scalar.sign_bit(),
-        Op::MinNum => scalar.encode(f64::INFINITY),
-        Op::MaxNum => scalar.encode(f64::NEG_INFINITY),
-        _ => 0,
-    })
-}

@@ -135,7 +135,7 @@ impl Step<'_> {
                     out.extend((0..input.of(lane).len()).map(|part| {
                         let values = members.iter().map(|member| input.of(member)[part]);
                         let combined = values.reduce(|a, b| numbers::apply(op, &[a, b], scalar, scalar));
-                        combined.unwrap_or(numbers::identity(op, scalar))
+                        combined.unwrap_or(Cell::of(op.identity(scalar)))
                     }));
                 }
             }

@@ -6,7 +6,7 @@ use wavekiln_engine::{Detail, Flags, Inst, Intrinsic, MemoryAccess, Op, Ordering
 
 use super::halves::Halves;
 use super::offsets::plus;
-use crate::bits::{cast, lanes, piece_type, pieces, unit_of, units, without_pointers};
+use crate::bits::{cast, lanes, piece_type, pieces, unit_of, units};
 
 /// The bit of a cache policy that asks, on every chip, for an access that goes past the caches.
 const VOLATILE_POLICY: u32 = 1 << 31;
@@ -155,7 +155,7 @@ impl Shape {
         if let &TypeKind::Array(array) = types.kind(ty)
             && count > 1
             && types.part_count(array.element).is_none()
-            && let number = without_pointers(types, array.element)
+            && let number = types.without_pointers(array.element)
             && matches!(types.bits(number), Some(32 | 64))
         {
             return Self::Lanes(types.vector(array.element, count as u32), count);

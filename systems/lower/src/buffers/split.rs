@@ -2,14 +2,14 @@
 
 use wavekiln_engine::edit::Emitter;
 use wavekiln_engine::{
-    AddressSpace, Block, Detail, Editor, Func, Inst, Intrinsic, Op, Operands, SideTable, Type, Value,
+    AddressSpace, Block, Detail, Editor, Func, Inst, Intrinsic, Op, Operands, SideTable, Type, Value, lane,
 };
 
 use super::accesses::Access;
 use super::forms::{Form, Forms, half_types, is_fat, words_type};
 use super::halves::{Halves, convert};
 use super::{offsets, symbols};
-use crate::bits::{broadcast, cast, piece_type, resize, without_pointers};
+use crate::bits::{broadcast, cast, piece_type, resize};
 
 /// What stands for an old value.
 #[derive(Clone, Copy)]
@@ -206,15 +206,8 @@ impl Splitter<'_, '_, '_> {
         Some(Lowered::Whole(self.code.inst(new)))
     }
 
-    /// The type of what holds the part that an extract from an aggregate, or an insert into one, names.
-    fn holder(&self, inst: Value) -> Option<Type> {
-        let (code, operands) = (&self.code, self.code.operands(inst));
-        let (_, path) = operands[if code.op(inst) == Op::Insert { 2 } else { 1 }..].split_last()?;
-        path.iter().try_fold(code.ty(operands[0]), |ty, &index| code.types().part(ty, code.as_bits(index)?))
-    }
-
     fn names_a_lane(&self, inst: Value) -> bool {
-        self.holder(inst).is_some_and(|ty| is_fat(self.code.types(), ty))
+        lane::holder(&self.code, inst).is_some_and(|ty| is_fat(self.code.types(), ty))
     }
 
     /// A path to a lane of fat pointers becomes two, one through each vector of the pair.
@@ -267,14 +260,13 @@ impl Splitter<'_, '_, '_> {
                 let bits = if self.code.types().int_bits(to) <= Some(32) {
                     self.halves(from).offset
                 } else {
-                    let (words, wide) = (self.in_memory(from), without_pointers(self.code.types_mut(), source));
+                    let (words, wide) = (self.in_memory(from), self.code.types_mut().without_pointers(source));
                     cast(&mut self.code, words, wide)
                 };
                 Lowered::Whole(resize(&mut self.code, bits, to, Op::ZExt))
             }
             Op::IntToPtr => {
-                let (wide, words) =
-                    (without_pointers(self.code.types_mut(), to), words_type(self.code.types_mut(), to));
+                let (wide, words) = (self.code.types_mut().without_pointers(to), words_type(self.code.types_mut(), to));
                 let bits = resize(&mut self.code, from, wide, Op::ZExt);
                 let words = cast(&mut self.code, bits, words);
                 self.in_register(words, to)

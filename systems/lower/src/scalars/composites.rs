@@ -5,7 +5,7 @@ use wavekiln_engine::edit::terms::{to_width, width};
 use wavekiln_engine::{Flags, Inst, Op, Type, TypeKind, Types, Value, calc};
 
 use super::{Parts, Splitter, leaves};
-use crate::bits::{cast, without_pointers};
+use crate::bits::cast;
 
 impl Splitter {
     pub(super) fn rearrange(&self, code: &mut Emitter, old: &Inst) -> Option<Parts> {
@@ -111,7 +111,7 @@ pub fn repack(code: &mut Emitter, sources: &[Value], ty: Type) -> Parts {
 /// Scalars of these types from the bits of others, starting at a bit. Zeros lie on both sides of the sources.
 pub fn regroup(code: &mut Emitter, sources: &[Value], mut from: i64, types: &[Type]) -> Parts {
     let bits_of = |code: &mut Emitter, ty| {
-        let number = without_pointers(code.types_mut(), ty);
+        let number = code.types_mut().without_pointers(ty);
         code.types().bits(number).expect("a leaf is a number or a pointer") as u32
     };
     let (mut skipped, mut skipped_bits, mut results) = (0, 0, Parts::new());

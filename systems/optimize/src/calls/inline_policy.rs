@@ -1,6 +1,6 @@
 //! Which functions are inlined.
 
-use wavekiln_engine::{CallGraph, Dominators, Flags, Func, Inlining, Ir, Linkage, Op, Role, SideTable};
+use wavekiln_engine::{CallGraph, Dominators, Func, Inlining, Ir, Linkage, Op, Role, SideTable};
 
 use super::merge_returns::returns_early;
 
@@ -60,8 +60,7 @@ pub fn choose(ir: &Ir, graph: &CallGraph, dominators: &Dominators, inlinable: &m
 pub fn much_copied(ir: &Ir, graph: &CallGraph, inlinable: &SideTable<Func, Inlinable>) -> Vec<Func> {
     let is_shared = |func| graph.of(func).sites > 1 && inlinable.contains(func);
     // What may be folded in arithmetic that must be reproducible is known only once the calls are gone.
-    let is_reproducible = |value| ir.flags(value).intersects(Flags::PRECISE | Flags::REPRODUCIBLE);
-    if !graph.bottom_up().iter().any(|&func| is_shared(func)) || ir.all_values().any(is_reproducible) {
+    if !graph.bottom_up().iter().any(|&func| is_shared(func)) || ir.demands_same_bits() {
         return Vec::new();
     }
     let (mut copies, mut chosen) = (SideTable::<Func, usize>::default(), Vec::new());

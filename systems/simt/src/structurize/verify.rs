@@ -4,6 +4,7 @@
 
 use bevy_ecs::prelude::*;
 use wavekiln_analysis::UNIFORMITY;
+use wavekiln_engine::store::Handle;
 use wavekiln_engine::{
     Block, CYCLES, Cycles, Diagnostic, Diagnostics, Divergence, Dominators, Func, Ir, Keeps, Op, Pass, Place,
     SideTable, system,
@@ -116,7 +117,7 @@ impl Survey {
             ways => ways.filter(|ways| ways.count == 1 && ways.targets != 0).map(|ways| ways.targets),
         };
         let end = end_of(succs[0]).filter(|&end| Some(end) == end_of(succs[1]));
-        let end = end.map(|index| <Block as wavekiln_engine::store::Handle>::nth(index as u32 - 1));
+        let end = end.map(|index| Handle::nth(index as u32 - 1));
         match end.filter(|&end| ir.preds(end).len() == 2 && entries(end) == 2) {
             Some(_) => Ok(()),
             None => Err((block, "the sides of this divergent branch do not meet in a block of their own")),

@@ -1,14 +1,12 @@
 //! Building and taking apart vectors and aggregates, and casts.
 
 use wavekiln_engine::edit::Emitter;
-use wavekiln_engine::{Float, Ir, Op, Type, Value};
+use wavekiln_engine::{Float, Ir, Op, Type, Value, lane};
 
 /// The type of the vector inside an aggregate that an extract or an insert names a lane of.
 pub fn inner_vector(ir: &Ir, inst: Value) -> Option<Type> {
-    let operands = ir.operands(inst);
-    let (_, path) = operands[if ir.op(inst) == Op::Insert { 2 } else { 1 }..].split_last()?;
-    let ty = path.iter().try_fold(ir.ty(operands[0]), |ty, &index| ir.types().part(ty, ir.as_bits(index)?))?;
-    (!path.is_empty() && ir.types().lanes(ty).is_some()).then_some(ty)
+    let is_in_aggregate = ir.types().lanes(ir.ty(ir.operands(inst)[0])).is_none();
+    lane::holder(ir, inst).filter(|&ty| is_in_aggregate && ir.types().lanes(ty).is_some())
 }
 
 pub(super) fn expand(code: &mut Emitter, inst: Value, operands: &[Value]) -> Option<Value> {
@@ -58,20 +56,9 @@ fn insert_parts(code: &mut Emitter, ty: Type, given: &[Value]) -> Value {
     whole
 }
 
-/// The integers as wide as the pointers of a type; any other type is its own.
-fn as_integers(code: &mut Emitter, ty: Type) -> Type {
-    let types = code.editor.types_mut();
-    let Some(space) = types.space(ty) else { return ty };
-    let int = types.int(types.data_layout().pointer(space).bits);
-    types.shaped_like(ty, int)
-}
-
 fn pointer_bitcast(code: &mut Emitter, value: Value, to: Type) -> Value {
-    let steps = [
-        (Op::PtrToInt, as_integers(code, code.editor.ty(value))),
-        (Op::Bitcast, as_integers(code, to)),
-        (Op::IntToPtr, to),
-    ];
+    let [source, result] = [code.ty(value), to].map(|ty| code.types_mut().without_pointers(ty));
+    let steps = [(Op::PtrToInt, source), (Op::Bitcast, result), (Op::IntToPtr, to)];
     let step = |value, (op, ty)| if code.editor.ty(value) == ty { value } else { code.emit(op, ty, &[value]) };
     steps.into_iter().fold(value, step)
 }
