@@ -16,7 +16,8 @@ const MAX_SHAPES: usize = 1 << 14;
 #[derive(Default)]
 pub struct Shapes<'t> {
     known: FxHashMap<Box<[u8]>, Model>,
-    /// The line at hand without the name of its result and those after its `%` signs, and the tokens that have those names.
+    /// Whether the line at hand names its result, then the line without that name and those after its `%` signs; and
+    /// the tokens that have those names.
     shape: Vec<u8>,
     names: Vec<Token<'t>>,
     /// Where it ends, unless it cannot serve as a model.
@@ -34,8 +35,9 @@ struct Model {
 
 impl<'t> Shapes<'t> {
     /// Turns to the line from an offset on.
-    fn scan(&mut self, text: &'t str, mut at: usize) -> Option<()> {
+    fn scan(&mut self, text: &'t str, mut at: usize, has_result: bool) -> Option<()> {
         self.shape.clear();
+        self.shape.push(has_result.into());
         self.names.clear();
         self.locals.clear();
         self.end = None;
@@ -77,7 +79,7 @@ impl Reader<'_, '_, '_, '_> {
             self.shapes.spoil();
             return None;
         }
-        self.shapes.scan(self.text, start)?;
+        self.shapes.scan(self.text, start, result.is_some())?;
         let (model, end) = (self.shapes.known.get(&*self.shapes.shape)?, self.shapes.end?);
         let mut inst = model.inst.clone();
         for (&place, name) in model.places.iter().zip(&self.shapes.names) {

@@ -4,6 +4,7 @@ mod expansion;
 mod facts;
 mod refusals;
 mod samples;
+mod shapes;
 
 use wavekiln_engine::verify::{CHECK_INPUT, PRUNE, VERIFY};
 use wavekiln_engine::{Diagnostic, Ir, Pipeline, Source};

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{round_trip, run};
 
 /// The inputs of the file tests, without their expected text.
-fn samples() -> Vec<String> {
+pub fn samples() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/files/llvm");
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
