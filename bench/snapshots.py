@@ -52,7 +52,8 @@ def _measure(wavekiln: Path, name: str, reader: str, inputs: Path, scratch: Path
     from_last = _times(*replay, LAST_STATE, runs=3)
     parse = min(times["(read file)"] + times["(clear)"] + times[reader] for times in builds)
     recompute = min(_recomputing(times, later=from_last[0]) for times in builds)
-    first, last = min(map(_restoring, from_first)), min(map(_restoring, from_last))
+    first = min(map(_restoring, from_first))
+    last = min(_restoring(times) + times["(check)"] for times in from_last)
 
     cost = f"{recording / plain:.2f}x", f"{snapshot.stat().st_size / 1e6:.0f}", f"{open_one:.2f}"
     pairs = (f"{anew:.0f} / {ours:.0f} = {anew / ours:.1f}x" for ours, anew in ((first, parse), (last, recompute)))

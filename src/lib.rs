@@ -37,7 +37,7 @@ mod statistics;
 mod text;
 
 #[doc(hidden)]
-pub use command::{run_command, run_command_with};
+pub use command::{Rehearsal, run_command, run_command_with};
 pub use compiler::{Compiled, Compiler, Error, compile};
 pub use diagnostic::{Diagnostic, Position, Severity};
 pub use input::{Format, Input};

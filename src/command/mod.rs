@@ -21,6 +21,7 @@ use wavekiln_engine::Pass;
 
 use crate::{Diagnostic, Options, interrupt, panics, passes};
 use arguments::{Call, Command};
+pub use snapshot::Rehearsal;
 
 /// How a command ended, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! `DAMAGE_ROUNDS` sets how many damaged copies of each file are tried. A copy that fails is left in `target/tmp`.
 
 mod llvm;
+mod snapshot;
 mod spirv;
 
 use std::collections::BTreeMap;

@@ -17,6 +17,9 @@ use crate::state::{self, Meanings};
 
 const MALFORMED: Error = Error::Damaged("an index is malformed");
 
+/// Planning a pipeline costs the square of its length.
+const MAX_STEPS: usize = 1 << 10;
+
 /// A file in memory.
 pub struct Mapped(Mmap);
 
@@ -107,6 +110,11 @@ impl<'a> Module<'a> {
     pub fn history(self) -> Result<History<'a>> {
         let base = skip(self.snapshot.bytes, self.entry.start.into())?;
         let index: &ArchivedIndex = access(self.entry.index.checked(base)?)?;
+        // Columns do not overlap, so checking them all costs no more than the file is long.
+        let lengths = index.columns.iter().map(|column| column.section.length.to_native());
+        if index.steps.len() > MAX_STEPS || lengths.fold(0, u64::saturating_add) > self.entry.index.offset.into() {
+            return Err(MALFORMED);
+        }
         let state = |number: u32| {
             let entry = index.states.get(number as usize).ok_or(MALFORMED)?;
             Ok(State { number, instructions: entry.instructions.into() })
@@ -174,7 +182,8 @@ impl<'a> History<'a> {
         Ok(state::analyses_among(&names))
     }
 
-    /// Starts a pipeline on one of this module's states.
+    /// Starts a pipeline on one of this module's states, which is then fit to print. Before any pass comes
+    /// [`crate::CHECK_STATE`].
     pub fn restore(&self, state: State, pipeline: &mut Pipeline) -> Result<()> {
         let columns = self.columns(state).map(|column| {
             let (name, section) = column?;

@@ -1,65 +1,38 @@
 //! The components that analyses write. They come with a state for as long as they hold, so that a resumed pass
-//! sees the very results that it saw in the build.
+//! sees the very results that it saw in the build. Dominators and cycles follow from the graph alone, and are
+//! computed again.
 
 use bevy_ecs::prelude::ResMut;
 use wavekiln_analysis::{FIND_ADDRESS_SPACES, UNIFORMITY};
-use wavekiln_engine::graph::{
-    BottomUp, Calls, CycleForest, Dominance, Kernels, Nesting, OWNING_KERNELS, Order, Owners,
-};
-use wavekiln_engine::store::{Column, Field};
-use wavekiln_engine::{
-    Block, CALL_GRAPH, CYCLES, DOMINATORS, Divergence, Func, Ir, Lockstep, Pass, Pipeline, PointsInto, Uniformity,
-};
+use wavekiln_engine::graph::{BottomUp, Calls, Dominance, Kernels, OWNING_KERNELS, Owners};
+use wavekiln_engine::store::Column;
+use wavekiln_engine::{CALL_GRAPH, Divergence, Func, Ir, Lockstep, Pass, Pipeline, PointsInto, SideTable, Uniformity};
 
 use super::codec::{Code, Decoder, Encoder, enums, structs};
 use super::{Saved, Unread};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 struct Analysis {
     pass: Pass,
     /// If what its components hold changes, so must this name. The columns of older files are then passed over.
     column: &'static str,
-    holds: fn(&mut Pipeline) -> bool,
     save: fn(&mut Pipeline, &mut Encoder),
     restore: fn(&mut Pipeline, &mut Decoder) -> Result<()>,
 }
 
-const ANALYSES: [Analysis; 6] = [
-    of_graph::<Order>(DOMINATORS, "analysis.dominators"),
-    of_graph::<CycleForest>(CYCLES, "analysis.cycles"),
-    Analysis {
-        pass: CALL_GRAPH,
-        column: "analysis.call-graph",
-        holds: |pipeline| pipeline.holds(&CALL_GRAPH),
-        save: save_calls,
-        restore: restore_calls,
-    },
-    Analysis {
-        pass: OWNING_KERNELS,
-        column: "analysis.owning-kernels",
-        holds: |pipeline| pipeline.holds(&OWNING_KERNELS),
-        save: save_owners,
-        restore: restore_owners,
-    },
-    Analysis {
-        pass: UNIFORMITY,
-        column: "analysis.uniformity",
-        holds: |pipeline| pipeline.holds(&UNIFORMITY),
-        save: save_uniformity,
-        restore: restore_uniformity,
-    },
+const ANALYSES: [Analysis; 4] = [
+    Analysis { pass: CALL_GRAPH, column: "analysis.call-graph", save: save_calls, restore: restore_calls },
+    Analysis { pass: OWNING_KERNELS, column: "analysis.owning-kernels", save: save_owners, restore: restore_owners },
+    Analysis { pass: UNIFORMITY, column: "analysis.uniformity", save: save_uniformity, restore: restore_uniformity },
     Analysis {
         pass: FIND_ADDRESS_SPACES,
         column: "analysis.address-spaces",
-        holds: |pipeline| pipeline.holds(&FIND_ADDRESS_SPACES),
         save: save_spaces,
         restore: restore_spaces,
     },
 ];
 
 structs! {
-    Dominance { parent, number, size, depth, position, construct }
-    Nesting { outer, position, size, irreducible }
     Calls { callees, sites, calls_indirectly, calls_unknown, escapes, address_taken, recursive }
     BottomUp { 0 }
     Lockstep { position, start, end }
@@ -80,83 +53,21 @@ pub(crate) fn is_shown(pass: &str) -> bool {
 
 pub(super) fn save(pipeline: &mut Pipeline, saved: &mut Saved) {
     for analysis in ANALYSES {
-        if (analysis.holds)(pipeline) {
+        if pipeline.holds(&analysis.pass) {
             saved.column(analysis.column, |out| (analysis.save)(pipeline, out));
         }
     }
 }
 
 pub(super) fn restore(pipeline: &mut Pipeline, unread: &mut Unread) -> Result<()> {
+    // An invalid state may lead to a removed block, which no analysis resets.
+    pipeline.with::<Column<Dominance>, _>(|mut nodes| nodes.reset(unread.counts.rows.blocks));
     ANALYSES.iter().try_for_each(|it| unread.optional(it.column, |from| (it.restore)(pipeline, from)).map(drop))
 }
 
 /// The analyses that these columns hold the results of.
 pub(crate) fn analyses_among(columns: &[&str]) -> Vec<Pass> {
     ANALYSES.iter().filter(|analysis| columns.contains(&analysis.column)).map(|analysis| analysis.pass).collect()
-}
-
-/// What an analysis of one revision of a function's graph keeps for the function.
-trait GraphSummary: Field<Row = Func> {
-    /// What it keeps for each block.
-    type Node: Field<Row = Block> + Code;
-    fn revision(&self) -> u64;
-    fn put(&self, out: &mut Encoder);
-    fn get(from: &mut Decoder, revision: u64) -> Result<Self>;
-}
-
-macro_rules! graph_summaries {
-    ($($summary:ident { $($field:ident),+ } with $node:ident;)+) => {$(
-        impl GraphSummary for $summary {
-            type Node = $node;
-
-            fn revision(&self) -> u64 {
-                self.revision
-            }
-
-            fn put(&self, out: &mut Encoder) {
-                $(self.$field.put(out);)+
-            }
-
-            fn get(from: &mut Decoder, revision: u64) -> Result<Self> {
-                Ok(Self { $($field: from.get()?,)+ revision })
-            }
-        }
-    )+};
-}
-
-graph_summaries! {
-    Order { blocks, tree } with Dominance;
-    CycleForest { blocks } with Nesting;
-}
-
-const fn of_graph<S: GraphSummary>(pass: Pass, column: &'static str) -> Analysis {
-    Analysis { pass, column, holds: is_current::<S>, save: save_graph::<S>, restore: restore_graph::<S> }
-}
-
-fn is_current<S: GraphSummary>(pipeline: &mut Pipeline) -> bool {
-    pipeline.with::<(Ir, Column<S>), _>(|(ir, summaries)| {
-        ir.definitions()
-            .into_iter()
-            .all(|func| summaries.get(func).is_some_and(|it| it.revision() == ir.revision(func)))
-    })
-}
-
-fn save_graph<S: GraphSummary>(pipeline: &mut Pipeline, out: &mut Encoder) {
-    pipeline.with::<(Ir, Column<S>, Column<S::Node>), _>(|(ir, summaries, nodes)| {
-        for func in ir.definitions() {
-            summaries[func].put(out);
-            ir.blocks(func).iter().for_each(|&block| nodes[block].put(out));
-        }
-    });
-}
-
-fn restore_graph<S: GraphSummary>(pipeline: &mut Pipeline, from: &mut Decoder) -> Result<()> {
-    pipeline.with::<(Ir, Column<S>, Column<S::Node>), _>(|(ir, mut summaries, mut nodes)| {
-        ir.definitions().into_iter().try_for_each(|func| {
-            summaries[func] = S::get(from, ir.revision(func))?;
-            ir.blocks(func).iter().try_for_each(|&block| from.get().map(|node| nodes[block] = node))
-        })
-    })
 }
 
 fn save_calls(pipeline: &mut Pipeline, out: &mut Encoder) {
@@ -169,8 +80,25 @@ fn save_calls(pipeline: &mut Pipeline, out: &mut Encoder) {
 fn restore_calls(pipeline: &mut Pipeline, from: &mut Decoder) -> Result<()> {
     pipeline.with::<(Ir, Column<Calls>, ResMut<BottomUp>), _>(|(ir, mut calls, mut bottom_up)| {
         *bottom_up = from.get()?;
-        ir.functions().iter().try_for_each(|&func| from.get().map(|item| calls[func] = item))
+        ir.functions().iter().try_for_each(|&func| from.get().map(|item| calls[func] = item))?;
+        let fits = fits_calls(&ir, &calls, &bottom_up);
+        if fits { Ok(()) } else { Err(Error::Damaged("the call graph does not fit the code")) }
     })
+}
+
+/// Whether the order has each function once, and only recursive functions call against it.
+fn fits_calls(ir: &Ir, calls: &Column<Calls>, BottomUp(order): &BottomUp) -> bool {
+    let mut places = SideTable::default();
+    order.iter().zip(0_u32..).for_each(|(&func, place)| _ = places.insert(func, place));
+    let has_all = order.len() == ir.functions().len() && ir.functions().iter().all(|&func| places.contains(func));
+    let is_in_order = |&func: &Func| {
+        let made = ir.insts(func).filter_map(|inst| ir.callee(inst));
+        made.chain(calls[func].callees.iter().copied()).all(|callee| {
+            let is_cycle = || calls[func].recursive && calls[callee].recursive;
+            places.contains(callee) && (places.get(callee) < places.get(func) || is_cycle())
+        })
+    };
+    has_all && order.iter().all(is_in_order)
 }
 
 fn save_owners(pipeline: &mut Pipeline, out: &mut Encoder) {

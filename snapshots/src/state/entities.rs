@@ -116,6 +116,12 @@ impl Entities<'_, '_> {
 
     fn fill(&mut self, listed: &Listed, unread: &mut Unread) -> Result<()> {
         self.restore_columns(listed, unread)?;
+        // A state may mention a row that has no items, so each needs a type that exists.
+        for value in all::<Value>(unread.counts.rows.values) {
+            if self.types[value] == Type::default() {
+                self.types[value] = Handle::nth(0);
+            }
+        }
         unread.column("value.removed", |from| {
             while !from.bytes.is_empty() {
                 let value: Value = from.get()?;

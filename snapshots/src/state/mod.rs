@@ -13,6 +13,7 @@ mod vocabulary;
 
 use wavekiln_engine::{Editor, Ir, LdsStrategy, Pipeline, ShaderOptions};
 
+use crate::check;
 use crate::error::{Error, Result};
 pub(crate) use analyses::{analyses_among, is_shown};
 use codec::{Code, Decoder, Encoder};
@@ -112,9 +113,9 @@ pub(crate) fn restore(columns: Vec<(&str, &[u8])>, meanings: &Meanings, pipeline
     pipeline.with::<Editor, _>(|mut editor| tables::restore(&mut editor, &mut unread))?;
     pipeline.insert_resource(unread.column("lds-strategy", Decoder::get::<LdsStrategy>)?);
     pipeline.insert_resource(unread.optional("shader-options", Decoder::get::<ShaderOptions>)?.unwrap_or_default());
-    analyses::restore(pipeline, &mut unread)?;
-    match unread.columns.iter().find(|(name, _)| !name.starts_with(ANALYSIS)) {
-        Some((name, _)) => Err(Error::Unknown(format!("the component `{name}`").into())),
-        None => Ok(()),
+    if let Some((name, _)) = unread.columns.iter().find(|(name, _)| !name.starts_with(ANALYSIS)) {
+        return Err(Error::Unknown(format!("the component `{name}`").into()));
     }
+    pipeline.with::<Ir, _>(|ir| check::integrity(&ir))?;
+    analyses::restore(pipeline, &mut unread)
 }

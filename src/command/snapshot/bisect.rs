@@ -19,7 +19,8 @@ const INPUT_IS_WRONG: &str = "no optimisation is at fault, unless the snapshot l
 const ALL_ARE_RIGHT: &str = "try the data that goes wrong, with the device's `wave`; `--command` judges written files, \
                              and so can find a fault that only a driver or a device shows";
 
-pub(super) fn run(arguments: &Bisect, module: &Recorded, resumer: Resumer) -> Result<Status, Error> {
+pub(super) fn run(arguments: &Bisect, module: &Recorded, mut resumer: Resumer) -> Result<Status, Error> {
+    resumer.blames_passes = true;
     let report = Hunt { module, resumer, judge: Judge::new(arguments)? }.find_pass()?;
     Ok(console::print_coloured(&report))
 }

@@ -6,6 +6,7 @@ mod compare;
 mod judge;
 mod list;
 mod recorded;
+mod rehearsal;
 mod replay;
 mod resume;
 mod shell;
@@ -18,6 +19,7 @@ use crate::observe::Times;
 use crate::{Diagnostic, Error};
 pub(super) use arguments::Action;
 use recorded::{Recorded, select, select_one};
+pub use rehearsal::Rehearsal;
 use resume::Resumer;
 
 pub(super) fn run(action: &Action, o2: &'static [Pass]) -> Status {

@@ -48,7 +48,11 @@ fn output_of(module: Module, out: &Path, is_alone: bool) -> Result<PathBuf, Diag
     }
 }
 
-fn replay(arguments: &Replay, module: Module, resumer: &mut Resumer) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
+pub(super) fn replay(
+    arguments: &Replay,
+    module: Module,
+    resumer: &mut Resumer,
+) -> Result<(Vec<u8>, Vec<Diagnostic>), Error> {
     let module = resumer.observer.times.measure("(open module)", || Recorded::open(module))?;
     let start = module.find(&arguments.at.after)?;
     if let Some(copy) = module.history.early_output()? {
@@ -73,7 +77,7 @@ fn still_run(module: &Recorded, skipped: &Selector, asked: &[Pass], planned: &[P
     Some(warning.with_help("skip those too").in_file(module.module.name()))
 }
 
-/// The passes to run after the step `start`, up to the writer.
+/// The passes to run after the step `start` and the checks, up to the writer.
 fn remaining(arguments: &Replay, module: &Recorded, start: usize, resumer: &Resumer) -> Result<Vec<Pass>, Diagnostic> {
     let (earliest, writer) = (module.first_writable(), module.runs.len() - 1);
     let stop = arguments.stop_after.as_ref().map(|selector| module.find(selector)).transpose()?;
@@ -87,7 +91,7 @@ fn remaining(arguments: &Replay, module: &Recorded, start: usize, resumer: &Resu
             return Err(module.error(format!("there is no `{selector}` to skip after `{}`", module.runs[start])));
         }
     }
-    let steps = (start + 1..end).filter(|&step| !(is_optional(step) && module.runs[step].is_among(&arguments.skip)));
+    let steps = (0..end).filter(|&step| is_optional(step) && !module.runs[step].is_among(&arguments.skip));
     let ending =
         if end == writer { resumer.passes(module, [writer])? } else { resumer.writer(module, start.max(end - 1))? };
     Ok([resumer.passes(module, steps)?, ending].concat())
