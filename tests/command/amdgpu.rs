@@ -378,3 +378,15 @@ fn fences_order_all_that_those_of_llc_do() {
         assert!(ours.len() == theirs.len() && ours.iter().zip(&theirs).all(covers), "{body}\n{ours:?}\n{theirs:?}");
     }
 }
+
+#[test]
+fn a_data_layout_must_have_the_pointers_of_the_chip() {
+    let body = "%i = load i32, ptr %flat; %at = getelementptr i32, ptr addrspace(1) %global, i32 %i; \
+                store i32 0, ptr addrspace(1) %at";
+    let project = Project::new();
+    for (pointer, status) in [("64:64", 0), ("63:64", 1), ("8:8", 1), ("32:32", 1), ("64:64:64:16", 1)] {
+        project.write("k.ll", module(&format!("target datalayout = \"e-p3:32:32-p5:32:32-p1:{pointer}\""), body));
+        let printed = project.run("build k.ll -o out", status);
+        assert_eq!(printed.stderr.contains("other widths for `ptr addrspace(1)`"), status == 1, "{pointer}");
+    }
+}

@@ -26,9 +26,11 @@ pub fn scalar(ir: &Ir, ty: Type) -> Result<Scalar> {
         TypeKind::Float(Float::Single) => Scalar::F32,
         TypeKind::Float(Float::Double) => Scalar::F64,
         TypeKind::Float(Float::BFloat) => Scalar::Int(16),
-        TypeKind::Pointer(space) if let bits @ (32 | 64) = ir.types().data_layout().pointer(space).bits => {
-            Scalar::Int(bits)
-        }
+        TypeKind::Pointer(space) => match ir.types().data_layout().pointer(space).bits {
+            64 => Scalar::Int(64),
+            32 if !matches!(space, AddressSpace::Generic | AddressSpace::Global) => Scalar::Int(32),
+            _ => return Err(Refusal::of_type(ir, ty)),
+        },
         _ => return Err(Refusal::of_type(ir, ty)),
     })
 }

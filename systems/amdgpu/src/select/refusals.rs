@@ -1,8 +1,11 @@
 //! What a module or an instruction may ask for, and a code object of ours cannot give.
 
 use smallvec::smallvec;
-use wavekiln_engine::{CallGraph, Diagnostic, Form, Func, Intrinsic, Ir, Op, Place, Role, Type, TypeKind, Value};
-use wavekiln_llvm::{Attributes, function_setting};
+use wavekiln_engine::target::DataLayout;
+use wavekiln_engine::{
+    AddressSpace, CallGraph, Diagnostic, Form, Func, Intrinsic, Ir, Op, Place, Role, Type, TypeKind, Value,
+};
+use wavekiln_llvm::{Attributes, function_setting, spell_type};
 
 use super::Selector;
 use super::values::MAX_WORDS;
@@ -22,6 +25,10 @@ pub fn refusal(place: Place, what: &str, ir: &Ir) -> Diagnostic {
 
 pub fn check_module(ir: &Ir, attributes: &Attributes, graph: &CallGraph) -> Result<(), Diagnostic> {
     let refuse = |address, what: &str| Err(refusal(place_of(ir, address), what, ir));
+    if let Some(pointer) = foreign_pointer(ir) {
+        let what = format!("a data layout with other widths for `{}` than the chip's", spell_type(ir, pointer));
+        return Err(refusal(Place::File, &what, ir));
+    }
     for &global in ir.globals() {
         let address = ir.global_address(global);
         if let Some(name @ ("llvm.global_ctors" | "llvm.global_dtors")) = ir.name(address)
@@ -39,6 +46,18 @@ pub fn check_module(ir: &Ir, attributes: &Attributes, graph: &CallGraph) -> Resu
         }
     }
     Ok(())
+}
+
+/// A type of pointer that the module's data layout sizes in a way of its own.
+fn foreign_pointer(ir: &Ir) -> Option<Type> {
+    let (types, family) = (ir.types(), ir.target().chip.family);
+    let own = DataLayout::parse(family.data_layout(), family).ok()?;
+    types.all().find(|&ty| {
+        let TypeKind::Pointer(space) = *types.kind(ty) else { return false };
+        let (stated, own) = (types.data_layout().pointer(space), own.pointer(space));
+        // Releases of LLVM differ on the offsets of a buffer resource, which has none.
+        stated.bits != own.bits || stated.index_bits != own.index_bits && space != AddressSpace::BufferResource
+    })
 }
 
 fn unfit(ir: &Ir, func: Func) -> Option<&'static str> {
