@@ -1,3 +1,5 @@
+//! `build --snapshot`, and the subcommands that open what it records.
+
 use std::fs;
 
 use crate::project::{KERNEL, Project, SHADER};
