@@ -167,6 +167,10 @@ impl Reader<'_, '_, '_> {
         }
         let is_composite = types.is_aggregate(whole) || types.part(whole, 0).is_some();
         ensure!(is_composite || op == Op::Select, "{} has no parts", self.ir.display_type(whole));
+        // The verifier takes any index of a lane, as the dynamic instructions do.
+        if let (Op::Extract | Op::Insert, Some(lanes), &[lane]) = (op, types.lanes(whole), indices) {
+            ensure!(lane < lanes, "{} has no lane {lane}", self.ir.display_type(whole));
+        }
         let (ty, i32) = (types.plain(declared), types.i32);
         for &index in indices {
             operands.push(if index == NO_LANE && op == Op::Shuffle {
