@@ -1,6 +1,6 @@
 //! All rules, indexed so that an instruction meets only those that may fit it.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use bevy_ecs::prelude::*;
 use wavekiln_engine::Op;
@@ -65,10 +65,28 @@ struct Chapter {
     needing_twins: Set,
 }
 
+impl Chapter {
+    fn add(&mut self, instance: Instance) {
+        let Pattern::Apply { operands, .. } = &instance.from else { unreachable!("its root has been found") };
+        let member = Set::checked_shl(1, self.instances.len() as u32).expect("a set has room for a chapter");
+        self.allowing.resize(operands.len(), [0; OperandKind::COUNT]);
+        for (allowing, operand) in self.allowing.iter_mut().zip(operands) {
+            allowing[OperandKind::fitting(operand)].iter_mut().for_each(|set| *set |= member);
+        }
+        if matches!(operands[..], [Pattern::Any(a), Pattern::Any(b), ..] if a == b) {
+            self.needing_twins |= member;
+        }
+        self.instances.push(instance);
+    }
+}
+
 /// The rules in force. The pass uses those of [`TOPICS`] unless the world holds this resource.
 #[derive(Resource)]
 pub struct Rulebook {
-    chapters: Vec<Chapter>,
+    /// For each operation, the variants of the rules with it at their root.
+    sources: Vec<Vec<(&'static Rule, &'static str)>>,
+    /// Each is compiled when its operation is first met, since a small build meets few.
+    chapters: Vec<OnceLock<Chapter>>,
 }
 
 impl Rulebook {
@@ -79,38 +97,34 @@ impl Rulebook {
 
     /// The standard rules and some more, which nothing checks. Tests of bisection plant a faulty rule this way.
     pub fn with(extra: &'static [Rule]) -> Self {
-        let mut book = Self { chapters: Op::ALL.iter().map(|_| Chapter::default()).collect() };
-        let rules = TOPICS.iter().flat_map(|topic| topic.rules).chain(extra);
-        rules.flat_map(Rule::instances).for_each(|instance| book.add(instance));
-        book
+        let mut sources = vec![Vec::new(); Op::ALL.len()];
+        for rule in TOPICS.iter().flat_map(|topic| topic.rules).chain(extra) {
+            for variant in rule.variants() {
+                sources[Pattern::root(rule.from, variant) as usize].push((rule, variant));
+            }
+        }
+        Self { sources, chapters: Op::ALL.iter().map(|_| OnceLock::new()).collect() }
     }
 
-    fn add(&mut self, instance: Instance) {
-        let Pattern::Apply { op, operands, .. } = &instance.from else {
-            panic!("`{}` does not start with an operation", instance.rule.name)
-        };
-        let chapter = &mut self.chapters[*op as usize];
-        let member = Set::checked_shl(1, chapter.instances.len() as u32).expect("a set has room for a chapter");
-        chapter.allowing.resize(operands.len(), [0; OperandKind::COUNT]);
-        for (allowing, operand) in chapter.allowing.iter_mut().zip(operands) {
-            allowing[OperandKind::fitting(operand)].iter_mut().for_each(|set| *set |= member);
-        }
-        if matches!(operands[..], [Pattern::Any(a), Pattern::Any(b), ..] if a == b) {
-            chapter.needing_twins |= member;
-        }
-        chapter.instances.push(instance);
+    #[inline]
+    fn chapter(&self, op: Op) -> &Chapter {
+        self.chapters[op as usize].get_or_init(|| {
+            let mut chapter = Chapter::default();
+            self.sources[op as usize].iter().for_each(|&(rule, variant)| chapter.add(Instance::new(rule, variant)));
+            chapter
+        })
     }
 
     /// The rules with this operation at their root.
     #[inline]
     pub(crate) fn rooted_at(&self, op: Op) -> &[Instance] {
-        &self.chapters[op as usize].instances
+        &self.chapter(op).instances
     }
 
     /// Those of them that allow operands of these kinds, the first two of which may be one value.
     #[inline]
     pub(crate) fn candidates(&self, op: Op, kinds: &[OperandKind], has_twins: bool) -> impl Iterator<Item = &Instance> {
-        let chapter = &self.chapters[op as usize];
+        let chapter = self.chapter(op);
         let allowed = |swap: usize| {
             let kind = |position: usize| kinds[if position < 2 { position ^ swap } else { position }];
             (0..)
@@ -131,8 +145,18 @@ impl Rulebook {
 }
 
 impl Rule {
-    pub(crate) fn instances(&'static self) -> impl Iterator<Item = Instance> {
-        let variants = if self.variants.is_empty() { &[""] } else { self.variants };
-        variants.iter().map(move |variant| Instance::new(self, variant))
+    fn variants(&self) -> impl Iterator<Item = &'static str> {
+        if self.variants.is_empty() { &[""] } else { self.variants }.iter().copied()
     }
+
+    #[cfg(test)]
+    pub(crate) fn instances(&'static self) -> impl Iterator<Item = Instance> {
+        self.variants().map(move |variant| Instance::new(self, variant))
+    }
+}
+
+#[test]
+fn every_rule_is_in_a_chapter() {
+    let found: usize = Op::ALL.iter().map(|&op| Rulebook::standard().rooted_at(op).len()).sum();
+    assert_eq!(found, TOPICS.iter().flat_map(|topic| topic.rules).flat_map(Rule::variants).count());
 }

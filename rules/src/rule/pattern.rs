@@ -41,6 +41,12 @@ impl Pattern {
         let mut parser = Parser { rest: text, variant };
         parser.pattern().filter(|_| parser.rest.is_empty()).unwrap_or_else(|| panic!("`{text}` is not a pattern"))
     }
+
+    /// The operation that a left side starts with, found without reading the rest.
+    pub fn root(text: &str, variant: &str) -> Op {
+        let op = text.strip_prefix('(').and_then(|rest| Parser { rest, variant }.operation());
+        op.unwrap_or_else(|| panic!("`{text}` does not start with an operation"))
+    }
 }
 
 struct Parser<'a> {
@@ -50,11 +56,11 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, mark: char) -> bool {
-        self.rest.trim_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+        self.rest.trim_ascii_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
     fn word(&mut self) -> Option<&'a str> {
-        let text = self.rest.trim_start();
+        let text = self.rest.trim_ascii_start();
         let word;
         (word, self.rest) = text.split_at(text.find([' ', '\n', ')', ':']).unwrap_or(text.len()));
         match ["$f", "$g", "$h"].iter().position(|&slot| slot == word) {
@@ -78,11 +84,15 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn operation(&mut self) -> Option<Op> {
+        match self.word()? {
+            "splat" => Some(Op::Construct),
+            name => OPERATIONS.get(name).copied(),
+        }
+    }
+
     fn application(&mut self) -> Option<Pattern> {
-        let op = match self.word()? {
-            "splat" => Op::Construct,
-            name => *OPERATIONS.get(name)?,
-        };
+        let op = self.operation()?;
         let like = if self.eat(':') { Some(Var::named(self.word()?)) } else { None };
         let mut operands = Vec::new();
         while !self.eat(')') {

@@ -82,7 +82,7 @@ pub(super) fn run<'j>(
     cache: Option<&Cache>,
     recorder: Option<&Recorder<'j>>,
 ) -> Result<(Vec<Outcome>, Times), Diagnostic> {
-    let pool = thread_pool(arguments.jobs, jobs.len())?;
+    let pool = thread_pool(arguments, jobs.len())?;
     let crew = Crew {
         arguments,
         options,
@@ -109,7 +109,13 @@ pub(super) fn run<'j>(
     for worker in crew.workers.into_iter().flat_map(Mutex::into_inner) {
         outcomes.extend(worker.outcomes);
         times.absorb(worker.times);
-        worker.compilers.into_values().for_each(|compiler| times.absorb(compiler.observer.times));
+        for mut compiler in worker.compilers.into_values() {
+            times.absorb(std::mem::take(&mut compiler.observer.times));
+            if !arguments.integration.watch {
+                // The process is about to end, which frees it at no cost.
+                std::mem::forget(compiler);
+            }
+        }
     }
     outcomes.sort_by_key(|&(index, _)| index);
     Ok((outcomes.into_iter().map(|(_, outcome)| outcome).collect(), times))
@@ -191,9 +197,12 @@ impl<'j> Crew<'_, 'j> {
     }
 }
 
-fn thread_pool(threads: Option<NonZeroUsize>, jobs: usize) -> Result<ThreadPool, Diagnostic> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    ThreadPoolBuilder::new()
+fn thread_pool(arguments: &Build, jobs: usize) -> Result<ThreadPool, Diagnostic> {
+    let threads = arguments.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    // A thread joins a pool for good, and a watch makes many. Tracy names the workers. On Windows the stack is too small.
+    let has_helping_main = !arguments.integration.watch && !arguments.tracy && cfg!(unix);
+    let builder = ThreadPoolBuilder::new();
+    if has_helping_main { builder.use_current_thread() } else { builder }
         .num_threads(threads.get().min(jobs).max(1))
         .thread_name(|index| format!("worker {index}"))
         .stack_size(STACK_BYTES)

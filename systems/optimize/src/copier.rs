@@ -22,6 +22,8 @@ pub struct Copier {
     continued: SideTable<Block, ()>,
     /// The copies that may name a value that had none yet, with their originals.
     unfinished: Vec<(Value, Value)>,
+    /// The index of each predecessor of the block whose phis are being completed.
+    edges: SideTable<Block, usize>,
 }
 
 impl Copier {
@@ -70,8 +72,8 @@ impl Copier {
     }
 
     /// Copies the chosen blocks, the first to the end of `first`. `copy` is given each instruction that nothing
-    /// stands for yet, and the block that it goes to. An edge back to the first block leads to the unfinished block that
-    /// is returned.
+    /// stands for yet, and the block that it goes to. There may be one edge back to the first block, whose copy leads to
+    /// the unfinished block that is returned.
     pub fn copy(
         &mut self,
         editor: &mut Editor,
@@ -172,15 +174,20 @@ impl Copier {
 
     /// Completes phis and debug instructions.
     fn finish(&mut self, editor: &mut Editor) {
+        let mut numbered = None;
         for &(original, copy) in &self.unfinished {
             if let Detail::Debug { variable, subject } = editor.detail(original) {
                 editor.set_detail(copy, Detail::Debug { variable, subject: self.value(editor.resolve(subject)) });
             } else if let Some((old_home, home)) = editor.block_of(original).zip(editor.block_of(copy)) {
+                if numbered.replace(home) != Some(home) {
+                    self.edges.clear();
+                    editor.preds(home).iter().enumerate().for_each(|(edge, &pred)| _ = self.edges.insert(pred, edge));
+                }
                 let undef = editor.undef(editor.ty(copy));
                 *editor.operands_mut(copy) = editor.preds(home).iter().map(|_| undef).collect();
                 for edge in 0..editor.preds(old_home).len() {
                     let (pred, value) = (editor.preds(old_home)[edge], self.value(editor.operand(original, edge)));
-                    let edge = editor.pred_index(home, self.block(pred)).filter(|_| !self.continued.contains(pred));
+                    let edge = self.edges.get(self.block(pred)).filter(|_| !self.continued.contains(pred));
                     edge.inspect(|&edge| editor.set_operand(copy, edge, value));
                 }
             }

@@ -1,5 +1,8 @@
 //! Most statements differ from an earlier one only in the names of their locals. Such a line is not parsed again: its
 //! instruction is a copy of the earlier one, with other operands.
+//!
+//! So whatever parses a statement must call [`Shapes::spoil`] if it reads or changes the state of the function, or asks
+//! more of a local than its type.
 
 use memchr::memchr2;
 use rustc_hash::FxHashMap;
@@ -68,11 +71,13 @@ impl<'t> Shapes<'t> {
 
 /// Whether no statement can go on with this token.
 fn starts_statement(token: Token) -> bool {
-    matches!(token.kind, Kind::Local | Kind::Label) || matches!(token.text, "store" | "call" | "br" | "ret" | "tail")
+    matches!(token.kind, Kind::Local | Kind::Label | Kind::DebugRecord)
+        || matches!(token.text, "store" | "call" | "br" | "ret" | "tail" | "switch")
 }
 
 impl Reader<'_, '_, '_, '_> {
-    /// Takes a statement that starts with this name for its result, if it has a known shape and its operands are known and have the model's types.
+    /// Takes the statement that starts with this name for its result, if it has a known shape, and operands that are
+    /// known and have the model's types.
     pub(super) fn known_instruction(&mut self, result: Option<Token>) -> Option<Inst> {
         let start = result.map_or(self.token.offset, |name| name.end()) as usize;
         if self.token.text == "br" {
@@ -94,21 +99,23 @@ impl Reader<'_, '_, '_, '_> {
 
     /// Makes the instruction just parsed the model for its shape, if it is all of its line and each name there is just
     /// one of its operands.
-    pub(super) fn learn_shape(&mut self, inst: &Inst) -> Option<()> {
+    pub(super) fn learn_shape(&mut self, inst: &Inst) {
         let Shapes { known, shape, names, end, locals } = &mut self.shapes;
-        let is_whole_line = self.text.get(self.taken_to as usize..(*end)? as usize)?.trim_ascii().is_empty();
+        let rest = end.and_then(|end| self.text.get(self.taken_to as usize..end as usize));
+        let is_whole_line = rest.is_some_and(|rest| rest.trim_ascii().is_empty());
         let is_plain = !inst.op.is_terminator() && !inst.op.is_debug() && inst.op != Op::Phi;
-        (is_whole_line && is_plain && self.expressions.is_empty() && locals.len() == names.len()).then_some(())?;
+        if !is_whole_line || !is_plain || !self.expressions.is_empty() || locals.len() != names.len() {
+            return;
+        }
         let place_of = |&local: &Value| {
             let mut places = (0..inst.operands.len()).filter(|&place| inst.operands[place] == local);
             let is_named_once = locals.iter().filter(|&&other| other == local).count() == 1;
             places.next().filter(|_| places.next().is_none() && is_named_once)
         };
-        let places = locals.iter().map(place_of).collect::<Option<_>>()?;
+        let Some(places) = locals.iter().map(place_of).collect() else { return };
         if known.len() == MAX_SHAPES {
             known.clear();
         }
         known.insert(shape[..].into(), Model { inst: inst.clone(), places });
-        Some(())
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Needs: merged returns, the call graph and dominators.  Keeps: nothing.  Cost: the size of the result.
 //! A callee that would be copied many times is filled in and simplified first. Of the others only those that will
-//! remain are filled in, from the top down, so that a chain of calls is copied once.
+//! remain are filled in, from the top down, so that a chain of calls is copied once. A callee that nothing else needs
+//! is not copied: its blocks move to its caller.
 
 use bevy_ecs::prelude::Local;
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use wavekiln_engine::{
 };
 
 use super::MERGE_RETURNS;
-use super::inline_policy::{self, Inlinable};
+use super::inline_policy::{self, Inlinable, goes_away};
 use super::shrink::Shrinker;
 use crate::copier::Copier;
 use crate::flow::isolate_header;
@@ -44,9 +45,11 @@ fn inline<const ALL: bool>(
     inline_policy::choose(&editor, &graph, &dominators, &mut inliner.inlinable);
     inliner.room = inline_policy::budget(&editor);
     inliner.ignores_continuing = ALL;
+    inliner.stays.clear();
+    inliner.emptied.clear();
     // `inline-all` also runs at `-O0`.
     for func in if ALL { Vec::new() } else { inline_policy::much_copied(&editor, &graph, &inliner.inlinable) } {
-        inliner.fill(&mut editor, &dominators, func);
+        inliner.fill(&mut editor, &graph, &dominators, func);
         shrinker.run(&mut editor, &mut dominators, func);
         inline_policy::measure_again(&editor, &dominators, func, &mut inliner.inlinable);
     }
@@ -56,9 +59,10 @@ fn inline<const ALL: bool>(
         let (function, calls) = (editor.function(func), graph.of(func));
         let is_root = function.role != Role::Callee || !function.linkage.may_drop() || calls.address_taken;
         if (is_root || calls.recursive || inliner.called.contains(func)) && !calls.callees.is_empty() {
-            inliner.fill(&mut editor, &dominators, func);
+            inliner.fill(&mut editor, &graph, &dominators, func);
         }
     }
+    editor.retain_symbols(|address| !inliner.emptied.contains(address));
 }
 
 /// A call that is still to be looked at.
@@ -67,6 +71,8 @@ struct Site {
     call: Value,
     /// It is in the continue construct of a loop.
     is_continuing: bool,
+    /// It is a copy, so the call that it was made from may yet be expanded.
+    is_copy: bool,
 }
 
 #[derive(Default)]
@@ -77,6 +83,10 @@ struct Inliner {
     ignores_continuing: bool,
     /// The functions that some call remains of.
     called: SideTable<Func, ()>,
+    /// The same, with the calls in the callees that were filled in first.
+    stays: SideTable<Func, ()>,
+    /// The addresses of the functions whose blocks have moved.
+    emptied: SideTable<Value, ()>,
     /// The calls of each block are in order and taken last first, so that a split moves few instructions.
     sites: Vec<Site>,
     /// The allocas for the caller's entry block.
@@ -87,18 +97,16 @@ struct Inliner {
 }
 
 impl Inliner {
-    fn fill(&mut self, editor: &mut Editor, dominators: &Dominators, func: Func) {
-        for &block in dominators.order(func) {
-            for &call in editor.body(block).iter().filter(|&&inst| editor.op(inst) == Op::Call) {
-                self.sites.push(Site { call, is_continuing: dominators.is_continuing(editor, block) });
-            }
-        }
+    fn fill(&mut self, editor: &mut Editor, graph: &CallGraph, dominators: &Dominators, func: Func) {
+        self.find_sites(editor, dominators, func, false);
         while let Some(site) = self.sites.pop() {
             let Some(callee) = editor.callee(site.call) else { continue };
             if self.may_inline(editor, func, site, callee) && make_room(editor, site.call) {
-                self.expand(editor, dominators, site, callee);
+                let is_last_use = !site.is_copy && !self.stays.contains(callee) && goes_away(editor, graph, callee);
+                self.expand(editor, dominators, site, callee, is_last_use);
             } else {
                 self.called.mark(callee);
+                self.stays.mark(callee);
             }
         }
         editor.splice(editor.entry(func), 0, &self.frame);
@@ -106,6 +114,15 @@ impl Inliner {
         // What follows a call that never returns is now unreachable.
         editor.remove_unreachable(func, &mut self.reached);
         editor.commit(func);
+    }
+
+    fn find_sites(&mut self, ir: &Ir, dominators: &Dominators, func: Func, is_continuing: bool) {
+        for &block in dominators.order(func) {
+            for &call in ir.body(block).iter().filter(|&&inst| ir.op(inst) == Op::Call) {
+                let is_continuing = is_continuing || dominators.is_continuing(ir, block);
+                self.sites.push(Site { call, is_continuing, is_copy: false });
+            }
+        }
     }
 
     fn may_inline(&self, ir: &Ir, caller: Func, site: Site, callee: Func) -> bool {
@@ -118,7 +135,7 @@ impl Inliner {
             && (!function.flushes_f32_denormals || ir.function(caller).flushes_f32_denormals)
     }
 
-    fn expand(&mut self, editor: &mut Editor, dominators: &Dominators, site: Site, callee: Func) {
+    fn expand(&mut self, editor: &mut Editor, dominators: &Dominators, site: Site, callee: Func, is_last_use: bool) {
         let (call, origin) = (site.call, editor.origin(site.call));
         let before = editor.block_of(call).expect("a call is in a block");
         let position = editor.body(before).iter().rposition(|&inst| inst == call).expect("a block lists its own");
@@ -131,8 +148,61 @@ impl Inliner {
             let value = self.pass(editor, before, origin, param, argument);
             copier.values.insert(param, value);
         }
-        let order = dominators.order(callee);
+        // Constants may spare a copy most of its blocks, and a moved callee none.
+        let has_constants = (1..editor.operands(call).len()).any(|at| editor.op(editor.operand(call, at)) == Op::Const);
+        let ends: Vec<_> = if is_last_use && !has_constants {
+            self.move_body(editor, dominators, &copier, site, callee, before);
+            dominators.order(callee).to_vec()
+        } else {
+            self.copy_body(editor, dominators, &mut copier, site, callee, before);
+            copier.ends().map(|(_, copy)| copy).collect()
+        };
+        self.copier = copier;
+        let mut results = Vec::new();
+        for end in ends {
+            if editor.op(editor.terminator(end)) == Op::Return {
+                results.extend(editor.operands(editor.terminator(end)));
+                editor.set_terminator(end, Op::Jump, &[], &[after]);
+            }
+        }
+        give_result(editor, call, after, &results);
+    }
+
+    fn move_body(
+        &mut self,
+        editor: &mut Editor,
+        dominators: &Dominators,
+        copier: &Copier,
+        site: Site,
+        callee: Func,
+        before: Block,
+    ) {
+        let (order, origin) = (dominators.order(callee), editor.origin(site.call));
+        self.find_sites(editor, dominators, callee, site.is_continuing);
+        editor.params(callee).to_vec().into_iter().for_each(|param| editor.replace(param, copier.value(param)));
+        for &block in order {
+            for position in 0..editor.body(block).len() {
+                self.settle(editor, editor.body(block)[position], origin, block == order[0]);
+            }
+        }
+        editor.move_blocks(callee, editor.owner(before).expect("a call is in a function"));
+        editor.terminate_with(before, Op::Jump, &[], &order[..1]);
+        self.emptied.mark(editor.function_address(callee));
+    }
+
+    fn copy_body(
+        &mut self,
+        editor: &mut Editor,
+        dominators: &Dominators,
+        copier: &mut Copier,
+        site: Site,
+        callee: Func,
+        before: Block,
+    ) {
+        let (order, origin) = (dominators.order(callee), editor.origin(site.call));
         copier.choose(editor, dominators, order);
+        // A block that is left out still costs a visit.
+        self.room = self.room.saturating_sub(order.len() / 4);
         let folds = copier.follows_constants() && order.len() > 1;
         copier.copy(editor, order, before, |copier, editor, original, into| {
             if let Some(constant) = folds.then(|| fold_integer(editor, copier, original)).flatten() {
@@ -140,21 +210,18 @@ impl Inliner {
                 return;
             }
             let home = editor.block_of(original).expect("an instruction is in a block");
-            let copy = self.copy(editor, copier, original, origin, into, home == order[0]);
+            let copy = editor.create(copier.translate(editor, original));
+            if self.settle(editor, copy, origin, home == order[0]) {
+                editor.attach(into, copy);
+            }
+            if !editor.is_removed(copy) {
+                copier.note(editor, original, copy);
+            }
             if editor.op(copy) == Op::Call {
                 let is_continuing = site.is_continuing || dominators.is_continuing(editor, home);
-                self.sites.push(Site { call: copy, is_continuing });
+                self.sites.push(Site { call: copy, is_continuing, is_copy: true });
             }
         });
-        let mut results = Vec::new();
-        for (_, copy) in copier.ends() {
-            if editor.op(editor.terminator(copy)) == Op::Return {
-                results.extend(editor.operands(editor.terminator(copy)));
-                editor.set_terminator(copy, Op::Jump, &[], &[after]);
-            }
-        }
-        self.copier = copier;
-        give_result(editor, call, after, &results);
     }
 
     /// What stands for a parameter: its argument, unless it is a copy of an object or has a flag to keep.
@@ -183,41 +250,29 @@ impl Inliner {
         object
     }
 
-    fn copy(
-        &mut self,
-        editor: &mut Editor,
-        copier: &mut Copier,
-        original: Value,
-        call: Origin,
-        into: Block,
-        is_in_entry: bool,
-    ) -> Value {
-        let mut inst = copier.translate(editor, original);
-        inst.origin.location = match (inst.origin.location, call.location) {
+    /// Makes an instruction of the callee one of the caller, and says whether it stays in its block.
+    #[inline]
+    fn settle(&mut self, editor: &mut Editor, inst: Value, call: Origin, is_in_entry: bool) -> bool {
+        let (op, origin) = (editor.op(inst), editor.origin(inst));
+        let location = match (origin.location, call.location) {
             (Some(own), Some(at)) => {
                 Some(*self.locations.entry(own).or_insert_with(|| editor.locations_mut().inlined(own, at)))
             }
             // Without a place for the call, the callee's scopes would claim to be the caller's.
             (Some(own), None) => Some(own).filter(|&own| editor.locations()[own].scope.is_none()),
-            (None, at) => at.filter(|_| inst.op != Op::Alloca),
+            (None, at) => at.filter(|_| op != Op::Alloca),
         };
-        let is_frame = inst.op == Op::Alloca && (is_in_entry || !editor.target().has_dynamic_allocas());
-        let is_unplaced =
-            inst.op.is_debug() && inst.origin.location.is_none() && editor.origin(original).location.is_some();
-        self.room = self.room.saturating_sub(usize::from(!inst.op.is_debug()));
-        let copy = editor.create(inst);
-        editor.drop_positional_annotations(copy);
-        if is_unplaced {
-            editor.remove(copy);
-            return copy;
-        }
-        if is_frame {
-            self.frame.push(copy)
+        editor.set_origin(inst, Origin { location, ..origin });
+        editor.drop_positional_annotations(inst);
+        self.room = self.room.saturating_sub(usize::from(!op.is_debug()));
+        if op.is_debug() && location.is_none() && origin.location.is_some() {
+            editor.remove(inst);
+        } else if op == Op::Alloca && (is_in_entry || !editor.target().has_dynamic_allocas()) {
+            self.frame.push(inst);
         } else {
-            editor.attach(into, copy)
+            return true;
         }
-        copier.note(editor, original, copy);
-        copy
+        false
     }
 }
 

@@ -47,12 +47,16 @@ pub fn choose(ir: &Ir, graph: &CallGraph, dominators: &Dominators, inlinable: &m
             && !returns_early(ir, dominators, func);
         let Some(measured) = is_possible.then(|| measure(ir, func, inlinable)).flatten() else { continue };
         let is_demanded = ir.target().inlines_everything() || function.inlining == Inlining::Always;
-        let goes_away = calls.sites == 1 && function.linkage.may_drop() && !calls.address_taken;
         let limit = if is_demanded { MAX_SIZE } else { MAX_SHARED_SIZE };
-        if goes_away || measured.size <= limit && !measured.is_unique {
+        if goes_away(ir, graph, func) || measured.size <= limit && !measured.is_unique {
             inlinable.insert(func, measured);
         }
     }
+}
+
+/// Whether nothing needs the function once its one call is inlined.
+pub fn goes_away(ir: &Ir, graph: &CallGraph, func: Func) -> bool {
+    graph.of(func).sites == 1 && ir.function(func).linkage.may_drop() && !graph.of(func).address_taken
 }
 
 /// The inlinable functions that are worth simplifying before they are copied, each after its callees. All have several

@@ -25,7 +25,7 @@ impl Class {
     }
 
     /// Its bits, as the end of an opcode spells them.
-    pub fn width(self) -> &'static str {
+    pub fn suffix(self) -> &'static str {
         ["1", "16", "32", "64"][self as usize]
     }
 
@@ -60,16 +60,16 @@ struct Line {
     results: u32,
     /// It is one instruction, and may go if nothing reads its results.
     is_pure: bool,
-    form: Form,
+    spelling: Spelling,
 }
 
 /// Which operands the template has a `$` for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum Spelling {
     All,
     Sources,
     /// It is only an opcode, and they follow it as a list.
-    None,
+    List,
 }
 
 /// What a phi's register is given on an edge.
@@ -144,7 +144,7 @@ impl Code {
     pub fn compute(&mut self, class: Class, opcode: fmt::Arguments, sources: &[Operand]) -> Operand {
         let result = self.register(class);
         self.push(opcode, &[result], sources, true);
-        self.last_line().form = Form::None;
+        self.last_line().spelling = Spelling::List;
         result
     }
 
@@ -156,13 +156,13 @@ impl Code {
         results.iter().for_each(|&result| self.operands.push(result));
         sources.iter().for_each(|&source| self.operands.push(source));
         let (template, operands) = (text..self.templates.len() as u32, first..self.operands.len() as u32);
-        self.lines.push(Line { template, operands, results: results.len() as u32, is_pure, form: Form::All });
+        self.lines.push(Line { template, operands, results: results.len() as u32, is_pure, spelling: Spelling::All });
     }
 
     /// Appends any number of instructions that write these results. They name these operands, results or not.
     pub fn push_text(&mut self, template: fmt::Arguments, results: &[Operand], mentions: &[Operand]) {
         self.push(template, results, mentions, false);
-        self.last_line().form = Form::Sources;
+        self.last_line().spelling = Spelling::Sources;
     }
 
     fn last_line(&mut self) -> &mut Line {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::coalesce::Coalescer;
-use super::{Class, Code, Edge, Exit, Form, Move, Operand};
+use super::{Class, Code, Edge, Exit, Move, Operand, Spelling};
 use crate::module::Names;
 
 const PREFIXES: [(Class, &str); 4] =
@@ -18,7 +18,7 @@ type Moves = SmallVec<[Move; 8]>;
 pub struct Printer {
     coalescer: Coalescer,
     /// For each register, where the body first names it.
-    spellings: Vec<Range<u32>>,
+    names_at: Vec<Range<u32>>,
     body: String,
 }
 
@@ -26,7 +26,7 @@ impl Printer {
     pub fn print(&mut self, code: &mut Code, names: &Names, out: &mut String) {
         code.finish();
         self.coalescer.run(code);
-        self.spellings.clear();
+        self.names_at.clear();
         self.body.clear();
         let mut text = Text { printer: self, code, names, counts: [0; 4] };
         (0..text.code.blocks.len()).for_each(|block| text.block(block));
@@ -59,10 +59,10 @@ impl Text<'_> {
                 let [template, own] =
                     [&line.template, &line.operands].map(|range| range.start as usize..range.end as usize);
                 let (template, operands) = (&templates[template], &operands[own]);
-                match line.form {
-                    Form::All => self.line(template, operands),
-                    Form::Sources => self.line(template, &operands[line.results as usize..]),
-                    Form::None => self.instruction(template, operands),
+                match line.spelling {
+                    Spelling::All => self.line(template, operands),
+                    Spelling::Sources => self.line(template, &operands[line.results as usize..]),
+                    Spelling::List => self.instruction(template, operands),
                 }
             }
         }
@@ -187,17 +187,17 @@ impl Text<'_> {
     #[inline]
     fn register(&mut self, register: usize) {
         let (root, class) = (self.printer.coalescer.root(register), self.code.classes[register] as usize);
-        let Printer { spellings, body, .. } = &mut *self.printer;
-        if root >= spellings.len() {
-            spellings.resize(self.code.classes.len(), 0..0);
+        let Printer { names_at, body, .. } = &mut *self.printer;
+        if root >= names_at.len() {
+            names_at.resize(self.code.classes.len(), 0..0);
         }
-        let Range { start, end } = spellings[root];
+        let Range { start, end } = names_at[root];
         if start < end {
             return body.extend_from_within(start as usize..end as usize);
         }
         self.counts[class] += 1;
         let start = body.len() as u32;
         body.extend([PREFIXES[class].1, itoa::Buffer::new().format(self.counts[class])]);
-        spellings[root] = start..body.len() as u32;
+        names_at[root] = start..body.len() as u32;
     }
 }

@@ -152,7 +152,7 @@ impl Selector<'_, '_, '_> {
         let (is_test, sources) = (op.form() == Form::IntCompare, &sources[..ir.operands(inst).len()]);
         let result = self.code.compute(
             if is_test { Class::Predicate } else { working },
-            format_args!("{name}{}", working.width()),
+            format_args!("{name}{}", working.suffix()),
             sources,
         );
         Ok(match fill {

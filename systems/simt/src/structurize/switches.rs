@@ -44,6 +44,7 @@ fn lower_switches(mut editor: Editor, mut reached: Local<SideTable<Block, ()>>) 
         return;
     }
     for func in editor.definitions() {
+        let revision = editor.revision(func);
         for block in editor.blocks(func).to_vec() {
             match (editor.op(editor.terminator(block)), editor.succs(block)) {
                 (Op::Switch, _) => lower(&mut editor, func, block),
@@ -53,8 +54,9 @@ fn lower_switches(mut editor: Editor, mut reached: Local<SideTable<Block, ()>>) 
                 _ => {}
             }
         }
-        editor.remove_unreachable(func, &mut reached);
-        editor.commit(func);
+        if editor.remove_unreachable(func, &mut reached) || editor.revision(func) != revision {
+            editor.commit(func);
+        }
     }
 }
 
