@@ -7,7 +7,7 @@ from statistics import geometric_mean, median
 
 from .measure import floor_seconds, least_seconds, print_head, print_row, timed
 
-MIN_SPEED = 12
+MIN_SPEED = 20
 # Each figure with its bar, and with what is added on both sides because it is often zero.
 FIGURES = {"static instructions": (1.25, 0), "bytes": (1.25, 0), "VGPRs": (1.25, 0), "scratch": (1.25, 64)}
 METADATA = {"VGPRs": "vgpr_count", "scratch": "private_segment_fixed_size", "LDS": "group_segment_fixed_size"}

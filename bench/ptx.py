@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 
 from .measure import floor_seconds, least_seconds, print_head, print_row, timed
 
-MIN_SPEED, MAX_REGISTERS = 12, 1.1
+MIN_SPEED, MAX_REGISTERS = 20, 1.1
 
 CLANG = "clang-22 -O2 --target=nvptx64-nvidia-cuda -march=sm_90 --cuda-feature=+ptx80 -nogpulib -w -S -x ir".split()
 KERNEL = re.compile(r"entry function '(\S+)'.*?(\d+) bytes stack frame.*?Used (\d+) registers", re.S)

@@ -1,5 +1,8 @@
 //! What goes into the compiler.
 
+use std::path::Path;
+use std::{fs, io};
+
 use wavekiln_engine::interface::Interface;
 use wavekiln_engine::target::Family;
 use wavekiln_engine::{Ir, Pass, Target};
@@ -76,4 +79,12 @@ pub(crate) fn check_size(bytes: u64) -> Result<(), Diagnostic> {
         return Err(Diagnostic::error(format!("the module has {bytes} bytes, and must be smaller than 4 GiB")));
     }
     Ok(())
+}
+
+/// The contents of a file that a user wrote, which has the same limit as a module.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.len() > MAX_BYTES {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it must be smaller than 4 GiB"));
+    }
+    fs::read(path)
 }

@@ -1,15 +1,15 @@
 //! Text as users write it: files in the encoding that their editor chose, and names with slips in them.
 
-use std::fs;
 use std::path::Path;
 
 use encoding_rs::UTF_8;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, input};
 
 /// The text of a file in UTF-8, or in what its byte order mark says. `what` is the file's part, such as `manifest`.
 pub(crate) fn read(path: &Path, what: &str) -> Result<String, Diagnostic> {
-    let bytes = fs::read(path).map_err(|error| Diagnostic::cannot(&format!("read the {what}"), path, &error))?;
+    let bytes =
+        input::read_file(path).map_err(|error| Diagnostic::cannot(&format!("read the {what}"), path, &error))?;
     let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
     match is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
         Some(offset) => Err(Diagnostic::error(format!("the {what} is not {} text", encoding.name()))

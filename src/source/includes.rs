@@ -12,7 +12,7 @@ use std::{fs, io, iter};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Language, SourceOptions};
-use crate::Diagnostic;
+use crate::{Diagnostic, input};
 
 /// What is known of one file.
 pub(crate) struct Text {
@@ -155,7 +155,7 @@ fn named_folders(words: &[String]) -> impl Iterator<Item = &Path> {
 
 impl Text {
     fn read(path: &Path, language: Language) -> io::Result<Self> {
-        let bytes = fs::read(path)?;
+        let bytes = input::read_file(path)?;
         let folder = fs::canonicalize(Path::new(".").join(path).parent().unwrap_or(path))?;
         let mut text = Self {
             digest: blake3::hash(&bytes),

@@ -155,6 +155,7 @@ fn what_cannot_be_compiled_is_named() {
         (KERNEL.replace(") {", ") \"target-features\"=\"+wavefrontsize64\" {"), "a kernel for waves of 64 lanes"),
         (KERNEL.replace(") {", ") \"target-cpu\"=\"gfx900\" {"), "to machine code for gfx900"),
         (module("", "%a = load volatile [20000 x i32], ptr %flat"), "a value of more than 65536 bytes"),
+        (module("", "store [100000000 x i32] zeroinitializer, ptr %flat"), "a value of more than 65536 bytes"),
         (module(&constructor("ctors"), ""), "the functions that `llvm.global_ctors` has the loader run"),
         (module(&constructor("dtors"), ""), "the functions that `llvm.global_dtors` has the loader run"),
         (KERNEL.replace(") {", ") \"device-init\" {"), "a kernel that the loader is to run"),

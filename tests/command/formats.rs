@@ -140,3 +140,13 @@ fn the_other_limits_of_spirv_are_named() {
         project.write("a.spv", bytes).run("build a.spv -o out", 1).says(words);
     }
 }
+
+#[test]
+#[cfg(unix)] // Elsewhere the file would fill the disk.
+fn a_file_of_4_gib_is_refused_unread() {
+    for name in ["a.spv", "a.ll", "a.comp", "a.wgsl"] {
+        let project = Project::new();
+        std::fs::File::create(project.path(name)).unwrap().set_len(1 << 32).unwrap();
+        project.run(&format!("build {name} -o out"), 1).says("smaller than 4 GiB");
+    }
+}

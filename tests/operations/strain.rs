@@ -1,4 +1,5 @@
-//! Kernels that strain AMD's back end: its calls, its spills in both banks, and the reach of its branches.
+//! Kernels that strain AMD's back end: its calls, its spills in both banks, the reach of its branches, and the
+//! budgets of its analyses.
 
 use serde_json::{Value as Json, json};
 
@@ -9,13 +10,17 @@ const VECTORS: usize = 280;
 const STEPS: usize = 5800;
 /// After an alloca of so many words, the slots of spills are beyond an instruction's offset.
 const FAR_WORDS: usize = 1100;
+/// So many words live across so many branches, and so many rungs, use up the budgets of liveness and uniformity.
+const CARRIED: usize = 200;
+const RUNGS: usize = 900;
 
 /// What the assembly has only if the kernels strain what they are meant to: a far spill in a callee, and a far jump
 /// forwards and backwards.
 pub const SIGNS: [&str; 3] = ["s_add_i32 s104, s32, 0x1000", "s_addc_u32 s105, s105, 0", "s_addc_u32 s105, s105, -1"];
 
 pub fn generate() -> (String, Vec<Json>) {
-    let text = [include_str!("convention.ll"), &crowded("near", 1), &crowded("far", FAR_WORDS), &long()].concat();
+    let made = [crowded("near", 1), crowded("far", FAR_WORDS), long(), ladder()];
+    let text = include_str!("convention.ll").to_owned() + &made.concat();
     let launch = |name: &str| {
         let (shape, buffer) = ([48, 1, 1], json!({ "kind": "buffer", "type": "u32", "count": 48 }));
         json!({ "name": name, "kernel": name, "grid": shape, "workgroup": shape, "args": [buffer] })
@@ -78,4 +83,34 @@ fn long() -> String {
          done:\n%result = add i32 %x{STEPS}, 1\n"
     );
     kernel("long", &body).replace("[%result, %body]", "[%result, %done]")
+}
+
+/// A loop round rungs that each go on to the next or the one after it, with many words live across them all.
+fn ladder() -> String {
+    let mut code = "%group = call i32 @llvm.amdgcn.workgroup.id.x()\n%w0 = add i32 %id, 3\n".to_owned();
+    code.extend(
+        (1..=CARRIED).map(|n| format!("%w{n}.half = mul i32 %w{}, 77\n%w{n} = xor i32 %w{n}.half, {n}\n", n - 1)),
+    );
+    code += "br label %rung0\nrung0:\n%x0 = phi i32 [%group, %body], [%s0, %foot]\n\
+             %round = phi i32 [%id, %body], [%next, %foot]\n";
+    for n in 0..RUNGS {
+        let far = (n + 2).min(RUNGS);
+        code += &format!("%y{n} = add i32 %x{n}, {n}\n%bit{n} = and i32 %w{}, {}\n", n % CARRIED, 1 << (n % 7));
+        code += &format!("%skips{n} = icmp eq i32 %bit{n}, 0\n");
+        code += &match n + 1 {
+            near if near == far => format!("br label %rung{near}\n"),
+            near => format!("br i1 %skips{n}, label %rung{far}, label %rung{near}\n"),
+        };
+        let skipping = n.checked_sub(1).map(|before| format!(", [%y{before}, %rung{before}]")).unwrap_or_default();
+        code += &format!("rung{0}:\n%x{0} = phi i32 [%y{n}, %rung{n}]{skipping}\n", n + 1);
+    }
+    code += &format!(
+        "br label %foot\nfoot:\n%s0 = xor i32 %x{RUNGS}, 5\n%next = lshr i32 %round, 5\n\
+         %again = icmp ne i32 %next, 0\nbr i1 %again, label %rung0, label %done\ndone:\n"
+    );
+    code.extend(
+        (1..=CARRIED).map(|n| format!("%s{n}.half = mul i32 %s{}, 5\n%s{n} = xor i32 %s{n}.half, %w{n}\n", n - 1)),
+    );
+    code += &format!("%result = add i32 %s{CARRIED}, 1\n");
+    kernel("ladder", &code).replace("[%result, %body]", "[%result, %done]")
 }

@@ -94,7 +94,13 @@ impl Types {
     pub fn part_at(&self, ty: Type, offset: u64) -> Option<u64> {
         let count = self.part_count(ty)?;
         match self.kind(ty) {
-            TypeKind::Struct(_) => (0..count).rfind(|&index| self.offset(ty, index).is_some_and(|at| at <= offset)),
+            // Stated offsets may come in any order.
+            TypeKind::Struct(_) if self.has_explicit_offsets(ty) => {
+                (0..count).rfind(|&index| self.offset(ty, index).is_some_and(|at| at <= offset))
+            }
+            TypeKind::Struct(_) => {
+                (self.table.get(ty).offsets.partition_point(|&at| at <= offset) as u64).checked_sub(1)
+            }
             _ => offset.checked_div(self.stride(ty)?).filter(|&index| index < count),
         }
     }

@@ -9,7 +9,7 @@ use super::real_paths::real_folder;
 use super::walk::{File, Folder, Root};
 use crate::command::kinds::{self, Kind, Unreadable};
 use crate::source::{Language, Stage, wgsl};
-use crate::{Diagnostic, Format, SourceOptions};
+use crate::{Diagnostic, Format, SourceOptions, input};
 
 /// An input file.
 pub(super) struct Module {
@@ -112,7 +112,7 @@ impl<'a> Found<'a> {
 
 /// What a file is that nobody has named. A source with no stage is taken for a header.
 fn kind_in_folder(path: &Path, options: &SourceOptions) -> Kind {
-    let text = || fs::read(path).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    let text = || input::read_file(path).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
     match Kind::of(path) {
         Kind::Source(Language::Slang) if options.front_end.is_empty() => Kind::Unreadable(Unreadable::Slang),
         kind @ Kind::Source(Language::Hlsl) if !options.front_end.is_empty() && !options.front_end_needs_stage() => {

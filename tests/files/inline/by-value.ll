@@ -29,9 +29,11 @@ entry:
 ;   %5: ptr.private = alloca i32
 ;   store %5, %2
 ;   memcpy %1, %5, 4
-;   store %1, 0
 ;   jump b1
 ; b1:
+;   store %1, 0
+;   jump b2
+; b2:
 ;   %6: i32 = load %5
 ;   store %3, %6
 ;   return

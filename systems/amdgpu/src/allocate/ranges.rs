@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::isa::{Bank, Opcode, Reg, Traits};
-use crate::mir::{Buckets, Function, Inst, Temp, Word, live_out};
+use crate::mir::{Buckets, Function, Inst, Liveness, Temp, Word};
 
 #[derive(Clone, Copy, Default)]
 pub struct Span {
@@ -39,9 +39,9 @@ impl Ranges {
         let mut scan = Scan { found: Vec::with_capacity(2 * function.temps), latest: vec![u32::MAX; function.temps] };
         let (mut ends, mut open) = (vec![0; function.temps], Vec::<Temp>::new());
         let (mut fixed, mut fixed_ends, mut at) = (Vec::new(), [0; Reg::COUNT], end);
-        let (live, mut banks) = (live_out(function), vec![None; function.temps]);
+        let (Liveness { at_end: live, long_lived }, mut banks) = (Liveness::of(function), vec![None; function.temps]);
         for (id, block) in function.blocks.iter().enumerate().rev() {
-            live[id].iter().for_each(|temp| ends[temp.index()] = at);
+            live[id].iter().chain(&long_lived[id]).for_each(|temp| ends[temp.index()] = at);
             for inst in block.insts.iter().rev() {
                 at -= 2;
                 let start = at + u32::from(!inst.op.is(Traits::WRITES_EARLY));

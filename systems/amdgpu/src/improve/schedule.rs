@@ -10,7 +10,7 @@ use wavekiln_engine::target::Rdna3;
 use super::Aliases;
 use super::aliases::is_barrier;
 use crate::isa::{Bank, Format, Traits};
-use crate::mir::{Block, Function, Inst, Temp, live_out};
+use crate::mir::{Block, Function, Inst, Liveness, Temp};
 
 /// How far a load moves to join a group, and how far ahead of its place it starts one.
 const MAX_DISTANCE: usize = 128;
@@ -28,7 +28,8 @@ pub fn schedule(ir: &Ir, facts: Rdna3, aliases: &mut Aliases, function: &mut Fun
     if !function.insts().any(|inst| inst.op.is(Traits::LOADS)) {
         return;
     }
-    let (mut is_live, uses, live) = (vec![u32::MAX; function.temps], function.use_counts(), live_out(function));
+    let (mut is_live, uses, live) =
+        (vec![u32::MAX; function.temps], function.use_counts(), Liveness::of(function).at_end);
     let blocks = (0..).zip(&function.blocks);
     let pressures: Vec<_> = blocks.map(|(id, block)| pressure(block, id, &live[id as usize], &mut is_live)).collect();
     let peak = pressures.iter().flatten().map(|pressure| pressure[1]).max().unwrap_or(0);

@@ -64,9 +64,14 @@ impl<'a> Selector<'a> {
         count.min(MAX_WORDS + 1)
     }
 
+    /// None of a type that is refused for its size.
     pub fn leaves(&self, ty: Type) -> Leaves {
         let mut leaves = Leaves::new();
-        self.add_leaves(ty, 0, &mut leaves);
+        if self.ir.types().is_aggregate(ty) && self.count(ty) > MAX_WORDS {
+            self.refuse_size();
+        } else {
+            self.add_leaves(ty, 0, &mut leaves);
+        }
         leaves
     }
 

@@ -173,6 +173,15 @@ impl State {
             _ => Names::new(),
         };
         copied.retain(|name| name.reg().is_none());
+        // A place that is given the word that it holds already keeps its other names for it.
+        let place =
+            if inst.op == p_spill { Some(slot) } else { inst.defs.first().and_then(|it| Some(it.reg()?.number())) };
+        if let Some(held) = place.and_then(|place| self.0[bank].places.get(&place))
+            && held.iter().any(|name| copied.contains(name))
+        {
+            let others: Names = held.iter().copied().filter(|it| it.reg().is_none() && !copied.contains(it)).collect();
+            copied.extend(others);
+        }
         if inst.op == p_spill {
             self.0[bank].places.insert(slot, std::mem::take(&mut copied));
         }

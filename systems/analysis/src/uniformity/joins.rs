@@ -54,7 +54,7 @@ impl Joins {
         self.nodes.clear();
     }
 
-    /// Adds to `meetings` those of the branch that ends `block`.
+    /// Adds to `meetings` those of the branch that ends `block`, and says how many steps that took.
     pub fn find(
         &mut self,
         ir: &Ir,
@@ -62,17 +62,19 @@ impl Joins {
         cycles: &Cycles,
         block: Block,
         meetings: &mut Vec<Meeting>,
-    ) {
+    ) -> usize {
         if let Some(func) = ir.owner(block).filter(|_| self.nodes.is_empty()) {
             self.build(ir, dominators, cycles, func);
         }
-        let Some(start) = self.blocks.get(block) else { return };
+        let Some(start) = self.blocks.get(block) else { return 0 };
         // An edge's label is beyond all nodes, so that it differs from that of a join at its end.
         let edges = self.nodes[start].succs.iter().zip(self.nodes.len()..);
         let mut pending: BTreeMap<Id, usize> = edges.map(|(&succ, label)| (succ, label)).collect();
+        let mut steps = 0;
         while pending.len() > 1
             && let Some((node, label)) = pending.pop_first()
         {
+            steps += 1 + self.nodes[node].frontier.len();
             for &next in &self.nodes[node].frontier {
                 let known = pending.entry(next).or_insert(label);
                 if *known != label && std::mem::replace(known, next) != next {
@@ -80,6 +82,7 @@ impl Joins {
                 }
             }
         }
+        steps
     }
 
     fn report(&self, join: Id, meetings: &mut Vec<Meeting>) {

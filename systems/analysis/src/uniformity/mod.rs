@@ -4,11 +4,14 @@
 //! lanes meet, from a cycle with a divergent exit to the uses outside it, and from arguments to parameters.
 //!
 //! Needs: `Cycles` and `CallGraph`.  Cost: one visit of each use, one more for each cycle with a divergent exit
-//! that a use leaves, and a walk of dominance frontiers for each divergent branch.
+//! that a use leaves, and a walk of dominance frontiers for each divergent branch. Those walks have a budget, past
+//! which lanes are taken to meet at every block with two ways in, and to leave every cycle apart.
 
 mod escapes;
 mod joins;
 mod sources;
+
+use std::cell::Cell;
 
 use bevy_ecs::prelude::*;
 use wavekiln_engine::{
@@ -24,8 +27,13 @@ pub const UNIFORMITY: Pass =
     Pass::analysis(UNIFORMITY_NAME, "find what differs between lanes", Keeps::UNIFORMITY, || system(find_uniformity))
         .needs(&[CYCLES, CALL_GRAPH]);
 
+/// How many steps the search for meetings may take for each block of a function.
+const STEPS_PER_BLOCK: usize = 256;
+
 #[derive(Default)]
 struct Scratch {
+    /// How many steps the search for meetings has left.
+    steps: Cell<usize>,
     users: Users,
     joins: Joins,
     escapes: Escapes,
@@ -76,6 +84,7 @@ impl Spread<'_, '_, '_> {
     fn seed(&mut self, calls: &CallGraph) {
         let (ir, func, scratch) = (self.ir, self.func, &mut *self.scratch);
         scratch.users.build(ir, func);
+        scratch.steps.set(STEPS_PER_BLOCK * ir.blocks(func).len());
         scratch.joins.clear();
         scratch.escapes.clear();
         scratch.has_irreducible_cycle = self.cycles.order(func).iter().any(|&block| self.cycles.is_irreducible(block));
@@ -139,28 +148,63 @@ impl Spread<'_, '_, '_> {
             for user in users.of(value).filter(|&user| sources::depends_on(ir, user, value)) {
                 self.mark(user, Uniformity::Operand(value));
             }
-            if let Some(block) = ir.block_of(value).filter(|_| ir.op(value).is_terminator()) {
-                self.scratch.joins.find(ir, self.dominators, self.cycles, block, &mut meetings);
+            if ir.op(value).is_terminator()
+                && self.scratch.steps.get() > 0
+                && let Some(block) = ir.block_of(value)
+            {
+                let steps = self.scratch.joins.find(ir, self.dominators, self.cycles, block, &mut meetings);
+                self.spend(steps);
                 meetings.drain(..).for_each(|meeting| self.meet(&users, block, meeting));
+                if self.scratch.steps.get() == 0 {
+                    self.meet_everywhere(&users, block);
+                }
             }
         }
         self.scratch.users = users;
     }
 
+    /// Takes steps off the budget, and says whether any are left.
+    fn spend(&self, steps: usize) -> bool {
+        self.scratch.steps.update(|left| left.saturating_sub(steps));
+        self.scratch.steps.get() > 0
+    }
+
+    /// The worst that any branches could do. `branch` is the one to blame.
+    fn meet_everywhere(&mut self, users: &Users, branch: Block) {
+        let (ir, cycles, mut scrambled_to) = (self.ir, self.cycles, 0);
+        for &block in cycles.order(self.func) {
+            if ir.preds(block).len() > 1 {
+                self.join(users, branch, block);
+            }
+            if cycles.is_irreducible(block) && cycles.position(block) >= scrambled_to {
+                scrambled_to = cycles.position(block) + cycles.blocks(self.func, block).len() as u32;
+                self.scramble(users, block);
+            }
+            if cycles.is_header(block) {
+                self.part(users, block);
+            }
+        }
+    }
+
+    fn join(&mut self, users: &Users, branch: Block, join: Block) {
+        let ir = self.ir;
+        if self.scratch.joined.mark(join) {
+            for phi in ir.phis(join) {
+                if chooses(ir, phi) {
+                    self.mark(phi, Uniformity::Join(branch));
+                } else if ir.operands(phi).iter().any(|&input| ir.op(input).is_undefined()) {
+                    self.spread_partial(users, phi);
+                }
+            }
+        }
+    }
+
     /// Lanes that parted at the end of `branch` come together again.
     fn meet(&mut self, users: &Users, branch: Block, meeting: Meeting) {
-        let (ir, cycles) = (self.ir, self.cycles);
+        let cycles = self.cycles;
         let scrambled = match meeting {
             Meeting::At(join) => {
-                if self.scratch.joined.mark(join) {
-                    for phi in ir.phis(join) {
-                        if chooses(ir, phi) {
-                            self.mark(phi, Uniformity::Join(branch));
-                        } else if ir.operands(phi).iter().any(|&input| ir.op(input).is_undefined()) {
-                            self.spread_partial(users, phi);
-                        }
-                    }
-                }
+                self.join(users, branch, join);
                 self.scrambled_by(branch, join, cycles.innermost(join))
             }
             // Lanes that leave may come back round an outer cycle, and find the others still there.
@@ -171,7 +215,13 @@ impl Spread<'_, '_, '_> {
             }
             Meeting::After(_) => None,
         };
-        if let Some(header) = scrambled.filter(|&header| self.scratch.scrambled.mark(header)) {
+        scrambled.into_iter().for_each(|header| self.scramble(users, header));
+    }
+
+    /// Notes that the lanes in an irreducible cycle are out of step.
+    fn scramble(&mut self, users: &Users, header: Block) {
+        let (ir, cycles) = (self.ir, self.cycles);
+        if self.scratch.scrambled.mark(header) {
             let blocks = cycles.blocks(self.func, header);
             for &inst in blocks.iter().flat_map(|&block| ir.body(block).split_last()).flat_map(|(_, rest)| rest) {
                 self.mark(inst, Uniformity::Irreducible(header));
@@ -188,7 +238,10 @@ impl Spread<'_, '_, '_> {
             !cycles.contains(header, branch) || cycles.is_irreducible(header) && !is_above(header) && !is_above(branch)
         };
         let around = std::iter::successors(innermost, |&header| cycles.outer(header));
-        around.take_while(decides).filter(|&header| cycles.is_irreducible(header)).last()
+        around
+            .take_while(|header| self.scratch.has_irreducible_cycle && self.spend(1) && decides(header))
+            .filter(|&header| cycles.is_irreducible(header))
+            .last()
     }
 
     /// Notes that lanes leave a cycle in different iterations, and says whether that is news.

@@ -14,8 +14,14 @@ impl Splitter {
             return None;
         }
         let Some(&first) = old.operands.first() else { return Some(Parts::new()) };
-        let (mut parts, whole) = (self.parts_of(code, first), code.ty(first));
-        let count = leaves::count(code.types(), old.ty);
+        let (whole, count) = (code.ty(first), leaves::count(code.types(), old.ty));
+        if old.op == Extract
+            && let Some((all, _)) = self.ranges.get(first)
+            && let Some(start) = position(code, whole, &old.operands[1..])
+        {
+            return Some(self.parts[all as usize + start..][..count].iter().map(|&part| code.resolve(part)).collect());
+        }
+        let mut parts = self.parts_of(code, first);
         match (old.op, &old.operands[1..]) {
             (Construct, others) => others.iter().for_each(|&other| parts.extend(self.parts_of(code, other))),
             (Extract, path) => match position(code, whole, path) {

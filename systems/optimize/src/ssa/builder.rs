@@ -26,6 +26,8 @@ struct State {
     ty: Type,
     flags: Flags,
     current: Definition,
+    /// A block that assigns it before every read.
+    scope: Option<Block>,
 }
 
 struct Join {
@@ -71,7 +73,7 @@ impl SsaBuilder {
 
     /// A new variable of a plain type, whose phis get these flags.
     pub fn declare(&mut self, ty: Type, flags: Flags) -> Variable {
-        self.variables.push(State { ty, flags, current: Definition::Undefined });
+        self.variables.push(State { ty, flags, current: Definition::Undefined, scope: None });
         Variable(self.variables.len() as u32 - 1)
     }
 
@@ -80,6 +82,11 @@ impl SsaBuilder {
         if self.assignments.last() != Some(&(variable, block)) {
             self.assignments.push((variable, block));
         }
+    }
+
+    /// Promises that the block assigns the variable before every read, so that no join outside its dominance matters.
+    pub fn confine(&mut self, variable: Variable, scope: Block) {
+        self.variables[variable.index()].scope = Some(scope);
     }
 
     /// Finds where assignments meet.
@@ -92,9 +99,11 @@ impl SsaBuilder {
         let mut work = Vec::new();
         for assignments in self.assignments.chunk_by(|a, b| a.0 == b.0) {
             let variable = assignments[0].0;
+            let scope = self.variables[variable.index()].scope;
+            let matters = |&join: &Block| scope.is_none_or(|scope| join != scope && dominators.dominates(scope, join));
             work.extend(assignments.iter().map(|assignment| assignment.1));
             while let Some(assigning) = work.pop() {
-                for block in self.frontiers.of(assigning) {
+                for block in self.frontiers.of(assigning).filter(matters) {
                     let next = self.first_join.get(block);
                     if next.is_none_or(|join| self.joins[join as usize].variable != variable) {
                         self.first_join.insert(block, self.joins.len() as u32);

@@ -29,6 +29,7 @@ fn unroll(
     mut unroller: Local<Unroller>,
     mut reached: Local<SideTable<Block, ()>>,
 ) {
+    planner.enter_module(&editor);
     for func in editor.definitions() {
         planner.enter_function();
         for _ in 0..MAX_ROUNDS {

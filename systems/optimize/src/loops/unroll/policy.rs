@@ -25,10 +25,16 @@ pub struct Plan<'a> {
 #[derive(Default)]
 pub struct Planner {
     room: usize,
+    /// Some type of the module cannot pass through a phi.
+    has_handles: bool,
     counter: Counter,
 }
 
 impl Planner {
+    pub fn enter_module(&mut self, ir: &Ir) {
+        self.has_handles = ir.types().all().any(|ty| !ir.target().can_merge(ir.types(), ty));
+    }
+
     pub fn enter_function(&mut self) {
         self.room = MAX_GROWTH;
     }
@@ -48,7 +54,7 @@ impl Planner {
             rest = &rest[plan.as_ref().map_or(1, |plan| plan.blocks.len())..];
             plans.extend(plan);
         }
-        if !plans.is_empty() && editor.types().all().any(|ty| !editor.target().can_merge(editor.types(), ty)) {
+        if !plans.is_empty() && self.has_handles {
             let pinned = loops_leaking_handles(editor, cycles, func);
             plans.retain(|plan| !pinned.contains(&plan.of.header));
         }
@@ -64,20 +70,23 @@ impl Planner {
         of: Loop,
     ) -> Option<Plan<'a>> {
         let wish = editor.loop_wish(of.header, of.latch);
-        let frees_array = || editor.target().spills_indexed_arrays() && indexes_array(editor, cycles, func, of);
         let (max_trips, max_size) = match wish {
             Wish::Keep => (1, usize::MAX),
             Wish::Expand if exits(editor, cycles, func, of) > 1 => MODEST,
             Wish::Expand => WISHED,
-            Wish::None if frees_array() => MODEST,
+            Wish::None if editor.target().spills_indexed_arrays() => MODEST,
             Wish::None => (2, 0),
         };
         let trips = self.counter.count(editor, dominators, cycles, of, max_trips)?;
-        let size = of.insts(editor, cycles, func).count() * trips.count;
         let runs_once = trips.count == 1 || trips.count == 2 && trips.test == of.header && of.latch != of.header;
-        let mut is_worth_it = || size <= max_size && !self.waits_for_driver(editor, dominators, cycles, func, of);
-        let can_copy = trips.count == 1 || of.insts(editor, cycles, func).all(|inst| editor.can_duplicate(inst));
-        (can_copy && (runs_once || is_worth_it())).then_some(())?;
+        let enough = if runs_once { usize::MAX } else { max_size / trips.count + 1 };
+        let size = of.insts(editor, cycles, func).take(enough).count() * trips.count;
+        let is_worth_it = runs_once
+            || size <= max_size
+                && (wish != Wish::None || indexes_array(editor, cycles, func, of))
+                && !self.waits_for_driver(editor, dominators, cycles, func, of);
+        let can_copy = || trips.count == 1 || of.insts(editor, cycles, func).all(|inst| editor.can_duplicate(inst));
+        (is_worth_it && can_copy()).then_some(())?;
         let continues_to =
             editor.merge(of.header).map_or(Some(None), |merge| continues(editor, dominators, of, merge))?;
         self.room = self.room.checked_sub(size)?;

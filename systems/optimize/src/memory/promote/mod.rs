@@ -78,6 +78,18 @@ impl Promoter {
                 |piece: Piece| Cell { object: uses[0].object, piece, variable: self.ssa.declare(piece.ty, flags) };
             self.cells.extend(pieces.into_iter().map(declare));
             object.cells = (first as u32, self.cells.len() as u32);
+            let start = uses[0];
+            if let [Cell { piece, variable, .. }] = self.cells[first..]
+                && (start.writes, start.is_of_lane, start.offset, start.ty)
+                    == (true, false, piece.offset, Some(piece.ty))
+                && uses.iter().all(|used| dominators.dominates(start.block, used.block))
+            {
+                // One write needs no join at all.
+                if !uses[1..].iter().any(|used| used.writes) {
+                    continue;
+                }
+                self.ssa.confine(variable, start.block);
+            }
             for used in uses.iter().filter(|used| used.writes) {
                 for cell in overlapping(&self.cells[first..], used.offset, used.size) {
                     self.ssa.will_write(cell.variable, used.block);

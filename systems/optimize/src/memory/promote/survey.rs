@@ -33,6 +33,8 @@ pub struct Use {
     /// The type that is loaded or stored; `None` for a copy or a fill of bytes.
     pub ty: Option<Type>,
     pub writes: bool,
+    /// It is of one lane, so a write keeps the others.
+    pub is_of_lane: bool,
     pub block: Block,
 }
 
@@ -153,7 +155,7 @@ impl Survey {
         if size == 0 || offset + size > room || !is_sized {
             return self.pin(&[address]);
         }
-        self.uses.push(Use { object, offset, size, ty, writes, block });
+        self.uses.push(Use { object, offset, size, ty, writes, is_of_lane: lane.is_some(), block });
     }
 
     fn pin(&mut self, values: &[Value]) {
